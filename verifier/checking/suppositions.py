@@ -36,6 +36,8 @@ _OF_MATRICES = (
     *(Quality.TRACELESS, Quality.STOCHASTIC),
 )
 """What a predicate that was not understood may say."""
+_RESCALINGS = (Quality.UNIT, Quality.NORMALISED, Quality.STOCHASTIC)
+"""What "normalised" may say."""
 _MATTERS_TO = {
     Quality.POSITIVE: (Op.INTEGRAL, Op.LN, Op.POW, Op.ABS),
     Quality.SYMMETRIC: (Op.TRANSPOSE,),
@@ -155,8 +157,20 @@ def _remarks(unknown: Unknown, reading: Reading) -> list[Quality | None]:
     own = [
         each.body for each in facts if each.body.name in (name, name.twin, None) and not each.denied
     ]
-    is_obscure = name.letter.isupper() and any(each.is_predicate for each in own)
-    return [*(each.quality for each in own), *(_OF_MATRICES if is_obscure else ())]
+    is_a_matrix = not reading.symbols[unknown].shape.is_column
+    is_obscure = is_a_matrix and any(each.is_predicate for each in own)
+    named = [quality for each in own for quality in _meant(each.quality)]
+    return [*named, *(_OF_MATRICES if is_obscure else ())]
+
+
+def _meant(quality: Quality | None) -> tuple[Quality | None, ...]:
+    return (*_RESCALINGS, None) if quality is Quality.RESCALED else (quality,)
+
+
+def _is_denied(quality: Quality, setting: Setting) -> bool:
+    """Whether the text denies it of something, which was not made out."""
+    remarks = setting.facts.of(Remark, [NO_SUBJECT])
+    return any(each.denied and quality in _meant(each.body.quality) for each in remarks)
 
 
 def _is_open(unknown: Unknown, quality: Quality, reading: Reading) -> bool:
@@ -171,8 +185,9 @@ def _is_open(unknown: Unknown, quality: Quality, reading: Reading) -> bool:
     sort = setting.sort(unknown.slot)
     is_introduced = sort is not None and sort.origin.section == setting.usage.section
     remarks = _remarks(unknown, reading)
-    denials = setting.facts.of(Remark, [NO_SUBJECT])
-    if any(each.denied and each.body.quality is quality for each in denials):
+    if _is_denied(quality, setting):
+        return False
+    if any(each.denied and quality in _meant(each.body.quality) for each in said):
         return False
     is_described = any(
         of_symbol(each.body.quality, reading.symbols[unknown], reading.statement.claim)
@@ -342,7 +357,8 @@ def _commuting(reading: Reading) -> Iterator[Supposition]:
         each for each in reading.symbols.values() if not each.shape.is_column and not each.arity
     ]
     if relations := list(together(Quality.COMMUTING, list(map(var, matrices)))):
-        yield Supposition(f"{' and '.join(each.name for each in matrices)} commute", relations)
+        words = f"{' and '.join(each.name for each in matrices)} commute"
+        yield Supposition(words, relations, not _is_denied(Quality.COMMUTING, reading.setting))
 
 
 def _distinct(claim: Term) -> Iterator[Supposition]:

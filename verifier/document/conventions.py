@@ -96,6 +96,8 @@ STEPS = frozenset("ℓτ")
 """Beside Latin letters, these in brackets make a superscript an index."""
 ORDERS = frozenset({"O", "o", "𝒪", "ℴ"})
 SMALL = frozenset("hεϵδη")
+SAMPLE_SIZES = "nmNM"
+"""Under the name of a mean, these say how many members it is of."""
 COUNTS = frozenset("nN")
 """In an `O(·)`, these grow."""
 KINDS_OF_VARIABLES = ("ABC", "XYZ", "xyz", "uv", "UV")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product, takewhile
+from itertools import groupby, product, takewhile
 from typing import Any
 
 from verifier.document import conventions
@@ -183,13 +183,15 @@ class Described:
     def _uses(self, subjects: Sequence[Node]) -> list[Use]:
         """`x_1, …, x_n` is the family `x_i`."""
         uses = [use for each in subjects if (use := call_of(each) or _root_of(each))]
-        if len(uses) > 1 and len({use.name for use in uses}) == 1:
-            if (
-                all(len(use.subscripts) == 1 for use in uses)
-                and not uses[-1].subscripts[0].text.isdigit()
-            ):
-                return [self._usage.family(uses[0])]
-        return [with_indices(use, self._usage.is_index) for use in uses]
+        found = []
+        for _, run in groupby(uses, key=lambda each: each.name):
+            first, *rest = members = list(run)
+            is_listed = rest and all(len(use.subscripts) == 1 for use in members)
+            if is_listed and not rest[-1].subscripts[0].text.isdigit():
+                found.append(self._usage.family(first))
+            else:
+                found += (with_indices(use, self._usage.is_index) for use in members)
+        return found
 
     def _about(self, sentence: Sentence, said: Description) -> Iterator[Fact[Any]]:
         attribute, position = said.attribute, said.position
@@ -357,7 +359,8 @@ class Described:
 
 def _is_restrictive(fact: Fact[Any]) -> bool:
     body = fact.body
-    is_a_quality = isinstance(body, Property) and body.quality not in (*_LASTING, *FREEING)
+    quality = body.quality if isinstance(body, Property | Remark) else None
+    is_a_quality = quality is not None and quality not in (*_LASTING, *FREEING)
     return is_a_quality or isinstance(body, Independence)
 
 

@@ -76,6 +76,8 @@ class Quality(Enum):
     COMMUTING = "commuting"
     CENTRED = "centred"
     NORMALISED = "normalised to sum to 1"
+    RESCALED = "normalised"
+    """In length or in sum: the word does not say."""
     RANDOM = "random"
     FIXED = "fixed"
     INDEPENDENT = "independent"

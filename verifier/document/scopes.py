@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from verifier.document.facts import EVERYWHERE, How, Origin, Scope
 from verifier.document.prose.descriptions import is_attribute
 from verifier.document.prose.english import DEMONSTRATIVES, ELLIPTICAL
 from verifier.document.prose.lexicon import Word
-from verifier.document.prose.sentences import Sentence
+from verifier.document.prose.sentences import Sentence, Token
 from verifier.document.prose.vocabulary import Cue
 from verifier.reading.document import Block, BlockKind
 
 _TRANSPARENT = (BlockKind.ASSUMPTION, BlockKind.DEFINITION)
 """What these blocks say goes on holding after them."""
 _LOCAL = (Cue.IF, Cue.LET, Cue.SUPPOSE, Cue.CONSIDER)
+_STOPS = (Cue.COMMA, Cue.COLON, Cue.SO)
 _CONTINUING = (Cue.THEN, Cue.SO, Cue.STILL, Cue.SUBSTITUTE, Cue.SOLVE)
 
 
@@ -37,14 +38,28 @@ def _retractions(sentences: Sequence[Sentence]) -> Iterator[tuple[int, Sentence]
     assumption: Sentence | None = None
     for before, sentence in pairwise(sentences):
         assumption = before if before.says(Cue.SUPPOSE) else assumption
-        if sentence.mentions or any(map(is_attribute, sentence.tokens)):
-            continue
-        words = [x for x in sentence.words if x.meaning not in (Cue.FILLER, Cue.BACK, Cue.COMMA)]
-        if len(words) > 1 and words[-1].meaning is Cue.NOT and not words[-1].follows:
-            if words[-1].text.lower().endswith(ELLIPTICAL) and before.block is sentence.block:
+        clause = list(takewhile(lambda each: each.meaning not in _STOPS, sentence.tokens))
+        if _is_elliptical(sentence.tokens) or _is_elliptical(clause):
+            if before.block is sentence.block:
                 yield before.number, sentence
-        elif assumption and _drops_an_assumption(sentence.words):
+        elif (
+            assumption and _names_nothing(sentence.tokens) and _drops_an_assumption(sentence.words)
+        ):
             yield assumption.number, sentence
+
+
+def _names_nothing(tokens: Sequence[Token]) -> bool:
+    return all(isinstance(each, Word) and not is_attribute(each) for each in tokens)
+
+
+def _is_elliptical(tokens: Sequence[Token]) -> bool:
+    """ "We do not." But "if not" and "whether or not" take nothing back."""
+    passed = (Cue.FILLER, Cue.BACK, Cue.COMMA)
+    words = [each for each in tokens if isinstance(each, Word) and each.meaning not in passed]
+    if len(words) < 2 or any(each.meaning in (Cue.IF, Cue.OR) for each in words):
+        return False
+    is_denial = words[-1].meaning is Cue.NOT and words[-1].text.lower().endswith(ELLIPTICAL)
+    return is_denial and _names_nothing(tokens)
 
 
 def _drops_an_assumption(words: Sequence[Word]) -> bool:

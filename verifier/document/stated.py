@@ -30,6 +30,7 @@ from verifier.document.notation.forms import (
     index_range,
     is_bound,
     is_literal,
+    is_side_condition,
     is_value,
     is_zero,
     listed,
@@ -48,7 +49,7 @@ from verifier.document.notation.names import (
     uses_in,
 )
 from verifier.document.notation.sizes import shape_of_set
-from verifier.document.prose.english import INTRODUCING
+from verifier.document.prose.english import INTRODUCING, RANGING
 from verifier.document.prose.vocabulary import Cue
 from verifier.document.roles import Casting, Occurrence, Role
 from verifier.document.scopes import Scopes
@@ -102,7 +103,7 @@ class Stated:
         start = min(at.mention.place, scopes.start(sentence)) if not sentence.has_display else None
         start = start if start is not None and start < sentence.start else at.mention.place
         is_scene = shown.governor is not None and is_given(shown.governor)
-        is_scene |= self._follows_its_noun()
+        is_scene |= self._follows_its_noun() or self._qualifies_no_claim()
         if shown.trails:
             start = self._start_of_trailed()
             if shown.cue in _PROVISOS or shown.cue is None:
@@ -138,6 +139,21 @@ class Stated:
         is_new = all(at.memory.is_new_in(each, at.sentence) for each in names_in(at.link.left))
         has_noun = place > 1 and tokens[place - 1] is not at.shown.governor
         return is_bound(at.link) and is_new and has_noun and at.governor.lower() in INTRODUCING
+
+    def _qualifies_no_claim(self) -> bool:
+        """ "For a rate r > 0, the density is f(t) = …" holds for as long as r is spoken of."""
+        at = self._at
+        names = names_in(at.link.left, at.link.right)
+        is_new = all(at.memory.is_new_in(each, at.sentence) for each in names)
+        if not (is_new and is_bound(at.link) and at.governor.lower() in RANGING):
+            return False
+        for chain in filter(None, (each.chain for each in at.sentence.mentions)):
+            link, use = chain.links[0], call_of(chain.links[0].left)
+            is_new = use and at.memory.is_new_in(use.name, at.sentence) and not chain.links[1:]
+            is_named = is_new and link.sign in "=≔" and {*names}.isdisjoint(names_in(link.left))
+            if not is_named and not all(map(is_side_condition, chain.links)):
+                return False
+        return at.sentence.tokens[0] is at.shown.governor
 
     def _has_a_rival(self) -> bool:
         """Whether its sentence gives the name another value too, in another case."""

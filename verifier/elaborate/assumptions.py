@@ -39,7 +39,8 @@ def qualities_of(unknown: Unknown, setting: Setting) -> list[Fact[Property]]:
 
 def is_left_open(facts: list[Fact[Property]]) -> bool:
     """Whether the text says that a symbol lacks a quality, or has none in particular."""
-    return any(each.denied != (each.body.quality is Quality.ARBITRARY) for each in facts)
+    telling = (each for each in facts if each.body.quality is not Quality.RESCALED)
+    return any(each.denied != (each.body.quality is Quality.ARBITRARY) for each in telling)
 
 
 def assumed(claim: Term, symbols: Mapping[Unknown, Symbol], work: Work) -> Iterator[Term]:

@@ -32,7 +32,7 @@ def is_adjoint(work: Work, exponent: Node) -> bool:
     """Whether a superscript is the H of `Aᴴ`, which is nowhere a symbol."""
     if exponent.kind is not Kind.LETTER or exponent.text != conventions.ADJOINT:
         return False
-    is_counted = exponent.text in work.usage.sizes | work.declared.sizes
+    is_counted = exponent.text in work.usage.sizes | work.declared.sizes | work.usage.lowered
     return exponent.font == "roman" or not (is_counted or work.knows(Slot(Name(exponent.text))))
 
 

@@ -146,6 +146,9 @@ def range_of(context: Context, index: Unknown, builder: Builder) -> Iterator[Ter
     variable = var(builder.symbol(index))
     if ends := _ends(context, index, builder):
         yield from (make(Op.AT_MOST, ends[0], variable), make(Op.AT_MOST, variable, ends[1]))
+        # A range that was stated for another array does not lengthen this one.
+        if (length := builder.extent(index)) and length.names.isdisjoint(ends[1].sizes):
+            yield make(Op.AT_MOST, variable, size(length))
     else:
         offsets = offsets_of(index.name.base, *context.work.sides)
         yield make(Op.AT_MOST, number(-min([0, *offsets])), variable)

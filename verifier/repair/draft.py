@@ -156,6 +156,7 @@ class Draft:
                 site.is_base and site.parent_kind in (Kind.SUBSCRIPT, Kind.ACCENT)
             )
             is_index = site.is_label and (node.text.islower() or node.kind is not Kind.LETTER)
+            is_index &= not (site.parent_kind is Kind.INTEGRAL and site.index in (1, 2))
             is_name = site.is_in_call or core(node).font == "bb"
             if is_whole and not is_index and not is_name and (spelling := _whole(text, node)):
                 found.setdefault(node, spelling)

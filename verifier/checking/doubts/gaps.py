@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verifier.checking.doubts.doubt import DECLARE, NO_IDENTITY, Doubt
+from verifier.checking.doubts.functions import is_an_expansion
 from verifier.document import conventions
 from verifier.document.facts import Loosely, Quality, Unexplained
 from verifier.document.model import Item
@@ -37,6 +38,7 @@ def _may_explain(said: Unexplained, item: Item, reading: Reading) -> bool:
     left, right = item.link.left, item.link.right
     is_asked = has(left, Kind.DERIVATIVE, Kind.INTEGRAL) and not calculates(right)
     is_asked |= left.kind is Kind.BIG and left.text.startswith("arg")
+    is_asked |= is_an_expansion(reading) and not reading.unmatched
     if not reading.undeclared or item.role is Role.ANSWER or (is_asked and not reading.has_chance):
         return False
     return bool(reading.unmatched) or not said.needs_a_loss

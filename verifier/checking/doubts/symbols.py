@@ -138,7 +138,7 @@ def _may_stand_for_something(unknown: Unknown, item: Item, reading: Reading) -> 
     if item.link.sign in ORDERING and any(len(each.free) > 1 for each in about):
         return False
     if unknown in reading.introduced:
-        return is_marked or not is_a_parameter
+        return is_marked or not (is_a_parameter or _has_escaped(unknown, item))
     if reading.choices.premise or (item.role is Role.UNCLEAR and is_literal(item.link.right)):
         return False
     if any(each.op == Op.EQUAL and _is_about_few(each) for each in about):
@@ -153,6 +153,13 @@ def _may_stand_for_something(unknown: Unknown, item: Item, reading: Reading) -> 
     if asks and not (is_literal(item.link.right) and has(left, Kind.INTEGRAL, Kind.BIG)):
         return False
     return is_all or not is_written or subject is not None
+
+
+def _has_escaped(unknown: Unknown, item: Item) -> bool:
+    """Whether it is the variable of a definite integral, which is gone once that is taken."""
+    integrals = [each for each in item.link.left.walk() if each.kind is Kind.INTEGRAL]
+    is_definite = all(each.args[2].kind is not Kind.EMPTY for each in integrals)
+    return is_definite and unknown.name in names_in(*(each.args[3] for each in integrals))
 
 
 def _belongs_to_another_formula(unknown: Unknown, reading: Reading) -> bool:

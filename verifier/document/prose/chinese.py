@@ -100,6 +100,7 @@ _WORDS: dict[Meaning, str] = {
     Quality.COMMUTING: "可交换",
     Quality.CENTRED: "中心化, 零均值, 均值为(| )(零|0)",
     Quality.NORMALISED: "和为(| )1",
+    Quality.RESCALED: "归一化",
     Quality.RANDOM: "随机变量, 随机",
     Quality.FIXED: "常数, 固定, 常量",
     Quality.INDEPENDENT: "独立",

@@ -124,7 +124,8 @@ _WORDS: dict[Meaning, str] = {
         relax(|es|ed|ing), abandon(|s|ed|ing), lift(s|ed|ing), remov(e|es|ed|ing), giv(e|ing) up,
         unless, (won|wouldn|can|couldn|wasn|weren|hasn|haven|didn|shouldn|mustn) t, hardly,
         scarcely, rarely, seldom, anything but, far from, lack(|s|ing), violat(e|es|ed|ing),
-        destroy(|s|ed), los(e|es), break(|s), ceas(e|es) to, refrain from""",
+        destroy(|s|ed), los(e|es), break(|s), ceas(e|es) to, refrain from,
+        no (reason|need|guarantee) for""",
     Cue.OTHERS: """would be, naive(|ly), tempting, ideally, traditionally, classically, wish, hope,
         (many|most|some|other|earlier|previous|standard|classical) (texts|textbooks|books|authors
         |papers|analyses|treatments|proofs|people|work|works|references|presentations),
@@ -163,7 +164,8 @@ _WORDS: dict[Meaning, str] = {
         the square (of|term), (complete|completes|completed) the square,
         mean square, least square(|s), chi square, diagonal (entry|entries|element|elements),
         unit (step|circle|ball|variance), binary (classification|cross|search), identity matrix,
-        naive bayes, square (integrable|summable|loss|error|brackets),
+        (is|are) normal (with|distributed), naive bayes,
+        square (integrable|summable|loss|error|brackets),
         accurate to (first|second|third) order,
         free energy, random (seed|walk), singular value(|s), singular vector(|s)""",
     Rank.SCALAR: "scalar(|s), number(|s), real number(|s), reals",
@@ -236,6 +238,7 @@ _WORDS: dict[Meaning, str] = {
         zero mean, mean (zero|0), demeaned, (sum|sums|add up|average) to (zero|0)""",
     Quality.NORMALISED: """(sum|sums|summing|add up|adds up) to (one|1|unity),
         normali(s|z)ed to sum to (one|1)""",
+    Quality.RESCALED: "normali(s|z)ed",
     Quality.RANDOM: "random, random variable(|s), stochastic",
     Quality.FIXED: "fixed, constant(|s), deterministic, non random, held (fixed|constant), frozen",
     Quality.INDEPENDENT: "independent, independently, independence",
@@ -259,6 +262,8 @@ DEMONSTRATIVES = frozenset({"this", "these", "those"})
 ELLIPTICAL = ("not", "n't", "n’t")
 """A sentence that ends in one of these denies the one before it."""
 INTRODUCING = frozenset({"at", "under"})
+RANGING = frozenset({"for"})
+"""With no claim to qualify, this gives a new symbol its range."""
 POINTING = frozenset({"at", "by"})
 """Before a display that gives no name a value, these only finish the verb."""
 LOCATING = frozenset({"at", "when"})

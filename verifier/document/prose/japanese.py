@@ -81,6 +81,7 @@ _WORDS: dict[Meaning, str] = {
     Quality.COMMUTING: "可換, 交換可能",
     Quality.CENTRED: "中心化, 平均を(引|差し引), 平均(|が|は)(| )(0|ゼロ)",
     Quality.NORMALISED: "(|総)和(が|は)(| )1",
+    Quality.RESCALED: "(正規|規格)化(され|し)",
     Quality.RANDOM: "確率変数",
     Quality.FIXED: "定数, 固定",
     Quality.INDEPENDENT: "独立",

@@ -18,7 +18,7 @@ NO_SUBJECT = (
 CONCLUDING = r"then|so|hence|thus|therefore|it follows|shows? that|consequently"
 COUNTED = r"§\d+ \w+s are(?: \w+ly)?(?= $)"
 """As in "the B gradients are", where the formula only says how many."""
-GIVEN = r"given|condition(?:al|ally|ed) (?:up)?on"
+GIVEN = r"given|condition(?:al|ally|ed|ing) (?:up)?on|once(?: we (?:know|fix|observe))?|knowing"
 INDEPENDENT = r"(?:non )?(?:independent(?:ly)?|i i d|iid|uncorrelated)|random sample"
 DEPENDENT = r"dependent|correlated"
 IDENTICAL = (

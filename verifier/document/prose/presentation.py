@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from verifier.document.facts import Quality
 from verifier.document.notation.forms import (
     is_bound,
     is_literal,
@@ -26,6 +27,7 @@ _GOVERNING = (
 _CONCLUDING = (Cue.SO, Cue.THEN)
 _NAMING = (Cue.DEFINE, Cue.NAME, Cue.WHERE)
 _TRAILING = (Cue.IF, Cue.WHERE, Cue.WITH, Cue.BECAUSE, Cue.SUPPOSE)
+_PASSED = (Cue.WHICH, Cue.FILLER)
 _JOINING = (Cue.AND, Cue.COMMA, Cue.OR, Cue.FILLER)
 
 
@@ -67,6 +69,11 @@ def presentations(sentence: Sentence) -> dict[Mention, Presentation]:
             if use_of(mention.chain.links[0].left) and mention.chain.links[0].sign == "=":
                 conclusion = governor._replace(meaning=Cue.SO)
                 governor = None
+        denial = None
+        if governor and is_withheld(sentence.tokens, sentence.tokens.index(governor)):
+            nearest = [each for each in before if each.meaning not in _PASSED][-1:]
+            is_its_object = governor.follows or nearest == [governor]
+            denial, governor = governor if is_its_object else None, None
         own = Presentation(governor, conclusion, is_alternative=_has_or(before) or _has_or(after))
         if not governor and before and isinstance(of := before[-1], Word) and of.meaning is Cue.OF:
             own = (
@@ -76,9 +83,24 @@ def presentations(sentence: Sentence) -> dict[Mention, Presentation]:
             )
         if previous:
             own = _in_company(own, before, mention, previous, found[previous])
-        found[mention], previous = replace(own, denial=_denial(before, after, own)), mention
+        found[mention], previous = (
+            replace(own, denial=denial or _denial(before, after, own)),
+            mention,
+        )
     _share_postpositions(runs, found)
     return found
+
+
+def is_withheld(tokens: Sequence[Token], position: int) -> bool:
+    """Whether the word for an assumption says that none is made, as "without assuming" does."""
+    if tokens[position].meaning is not Cue.SUPPOSE:
+        return False
+    before = [each for each in tokens[:position] if each.meaning not in (Cue.FILLER, Cue.ANY)]
+    if before and isinstance(before[-1].meaning, Quality):
+        before.pop()
+    after = itertools.takewhile(lambda x: isinstance(x, Word), tokens[position + 1 : position + 3])
+    near = [*(each for each in before[-1:] if not follows(each)), *filter(follows, after)]
+    return any(each.meaning is Cue.NOT for each in near)
 
 
 def _runs(tokens: Sequence[Token]) -> Iterator[tuple[list[Token], Mention | None]]:
@@ -95,7 +117,7 @@ def _runs(tokens: Sequence[Token]) -> Iterator[tuple[list[Token], Mention | None
 
 def _denial(before: Sequence[Token], after: Sequence[Token], own: Presentation) -> Word | None:
     """ "It is not true that …", and "… fails". "Unless" and the like make it a proviso instead."""
-    leading = [each for each in before if each.meaning not in (Cue.WHICH, Cue.FILLER)][-1:]
+    leading = [each for each in before if each.meaning not in _PASSED][-1:]
     passed = (Cue.FILLER, Cue.IS, Cue.AND, Cue.PREPOSITION, Cue.WHICH)
     trailing = [each for each in after if each.meaning not in passed][:1]
     words = [

@@ -10,6 +10,7 @@ from verifier.document.facts import Quality, Unexplained
 from verifier.document.prose.descriptions import is_attribute
 from verifier.document.prose.english import CHOOSING
 from verifier.document.prose.lexicon import Word
+from verifier.document.prose.presentation import is_withheld
 from verifier.document.prose.sentences import Mention, Sentence, Token
 from verifier.document.prose.vocabulary import NEGATIONS, Cue
 
@@ -28,6 +29,8 @@ def unexplained(sentence: Sentence) -> Iterator[Clause]:
     tokens = sentence.tokens
     for position, word in enumerate(() if sentence.says(Cue.OTHERS) else tokens):
         if not isinstance(word, Word):
+            continue
+        if is_withheld(tokens, position):
             continue
         if word.meaning in _OPENERS and (body := _case(word, tokens, position)):
             yield Clause(position, body, word.meaning is not Cue.IF)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verifier.document import conventions
+from verifier.document.notation.forms import has
 from verifier.document.notation.names import (
     Name,
     Slot,
@@ -150,7 +151,7 @@ def _applied(context: Context, head: Node, follower: Node) -> Draft | None:
         and not is_factor
     ):
         raise Unreadable("the brackets after a derivative may be a factor or a point")
-    if head.kind is Kind.TRANSPOSE and _is_matrix_before_a_sum(head.args[0], follower):
+    if _is_a_matrix_before_its_factor(context, head, follower):
         return None
     if head.kind is Kind.POWER and head.args[1].text == "()":
         head = _with_primes(context, head)
@@ -240,11 +241,23 @@ def _with_primes(context: Context, head: Node) -> Node:
     return function
 
 
-def _is_matrix_before_a_sum(head: Node, group: Node) -> bool:
-    """`Φᵀ(y − t)` is a product, whatever function has that name elsewhere."""
-    use = use_of(head)
-    is_sum = len(group.args) == 1 and group.args[0].kind is Kind.SUM
-    return is_sum and use is not None and use.name.letter.isupper()
+def _is_a_matrix_before_its_factor(context: Context, head: Node, group: Node) -> bool:
+    """`Φᵀ(y − t)` and `xᵀP(y − t)` are products, whatever function has that name elsewhere."""
+    is_transposed = head.kind is Kind.TRANSPOSE
+    use, inside = use_of(head.args[0] if is_transposed else head), group.args[0]
+    is_compound = inside.kind is Kind.SUM or has(inside, Kind.TRANSPOSE)
+    if not (use and use.name.letter.isupper() and is_compound) or group.args[1:]:
+        return False
+    work, slot = context.work, use.labelled().slot
+    if is_transposed or len(use.name.base) > 1 or head.font in ("roman", "bb", "cal"):
+        return is_transposed
+    is_a_function = slot in work.declared.functions or any(
+        each.use.arguments for each in work.definitions(slot)
+    )
+    is_used_as_one = use.name.base not in conventions.MOMENTS and (
+        (slot, Rank.MATRIX) in work.usage.own_clues
+    )
+    return not is_a_function and (is_used_as_one or work.setting.firm_rank(slot) is Rank.MATRIX)
 
 
 def _repeats_variables(derivative: Node, group: Node) -> bool:

@@ -29,7 +29,7 @@ _COVARIANCE = rf"\frac{{\sum_{{i=1}}^n (x_i - {_MEAN}) (y_i - {_MEAN.replace('x'
 
 def averaged_in(name: Name) -> str:
     """The `x` of `x̄`."""
-    match = None if name.label else _BARRED.fullmatch(name.base)
+    match = _BARRED.fullmatch(name.base) if name.label in ("", *conventions.SAMPLE_SIZES) else None
     return match[1] or match[2] if match else ""
 
 
@@ -48,6 +48,8 @@ def sample_behind(name: Name, setting: Setting) -> tuple[str, ...]:
 def value_of(context: Context, name: Name) -> Draft | None:
     work, bases = context.work, sample_behind(name, context.work.setting)
     if not bases or (length := _length(context, bases[0])) is None:
+        return None
+    if averaged_in(name) and name.label not in ("", length.text):
         return None
     first, last = (Node(Kind.LETTER, x, font="bold" * name.bold) for x in (bases[0], bases[-1]))
     parts = {letter("x"): first, letter("y"): last, letter("n"): length}

@@ -46,11 +46,12 @@ class Inference:
         self._shapes, self._ranks = shapes, ranks
         self._arguments: dict[tuple[Slot, int], Pair] = {}
         self._wishes: list[tuple[int, int]] = []
+        self._namesakes: list[tuple[int, int]] = []
 
     def run(self, drafts: Sequence[Draft]) -> Inference:
         for each in drafts:
             self.visit(each)
-        for a, b in self._wishes:
+        for a, b in (*self._wishes, *self._namesakes):
             if not self.sizes.is_unit(a) and not self.sizes.is_unit(b):
                 self.sizes.unify(a, b)
         return self
@@ -130,6 +131,10 @@ class Inference:
             index = index.args[0]
         if index.op == Pending.UNKNOWN and index.data.integer:
             self._wishes.append((self.extent(index_key(index)), size))
+
+    def runs_like_its_namesakes(self, index: Draft) -> None:
+        """Sums that have one letter and no limits have one range, if nothing tells them apart."""
+        self._namesakes.append((self.extent(index_key(index)), self.extent(index.data.name)))
 
     def takes(self, function: Slot, place: int, argument: Pair) -> None:
         """An arbitrary function is seldom given arguments of different shapes."""
@@ -340,6 +345,8 @@ def _delta(run: Inference, node: Draft, args: Sequence[Pair]) -> Pair:
 
 def _over_a_range(run: Inference, node: Draft, args: Sequence[Pair]) -> Pair:
     index, _, first, last = node.args
+    if last.op is Pending.EXTENT and not index.data.made:
+        run.runs_like_its_namesakes(index)
     _note_sizes(run, first)
     _note_sizes(run, last)
     if (count := _counted(last)) is not None:
