@@ -8,6 +8,14 @@ from tests.support import steps
 
 # fmt: off
 DOUBTED = {
+    "not always equal": r"The order matters, so $$\sum_k a_k \ln b_k \ne \sum_k b_k \ln a_k$$",
+    "marked with a value": r"$$G = c \underbrace{z^T z}_{=1} + b = c + b$$",
+    "both a term and a factor": r"$$\ln \mathcal N(y \mid a, s^2) \propto -(y - a)^2$$",
+    "averaged over its condition": (
+        r"$$D(p(u, v) \| q(u, v)) = D(p(u) \| q(u)) + D(p(v | u) \| q(v | u))$$"),
+    "which `k` is meant in `S`": (
+        r"The surprise is defined as $S(X) = -\ln p_k$. So"
+        r" $$\mathbb E[S(X)] = \sum_{k=1}^m p_k S(X)$$"),
     "line 3 bears on it": (
         r"We take it that $$p(g) = \sum_{j=1}^J p(h_j)$$ and likewise"
         r" $$p(g \mid d) = \sum_{j=1}^J p(h_j \mid d)$$"),
@@ -94,7 +102,7 @@ DOUBTED = {
         r"Let $K$ follow a discrete uniform distribution, $K \sim \mathcal U(c, d)$. Its mass is"
         r" $$\mathcal U(k; c, d) = \frac{1}{d - c + 1}$$"),
     "at given points were not used": (
-        r"Let $g(0) = 0$ and $g(2) = 0$."
+        r"Let $g'(0) = 0$ and $g'(2) = 0$."
         r" $$\big[g(t) g'(t)\big]_0^2 - \int_0^2 g'(t)^2 dt = -\int_0^2 g'(t)^2 dt$$"),
     "may be zero here": (
         r"Assume that the data are centred. $$g := a (t - \bar t)$$"

@@ -21,19 +21,20 @@ from verifier.checking.engines import Trial
 from verifier.checking.finding import Finding
 from verifier.checking.inquiry import Inquiry
 from verifier.checking.near_misses import near_miss, near_miss_in_shape, slip_of_the_pen
-from verifier.checking.notations import with_sizes
+from verifier.checking.notations import as_numbers, with_sizes
 from verifier.checking.probes import agrees_roughly, is_never_true, moves_with
 from verifier.checking.repairs import Repairer
 from verifier.checking.suppositions import Rescue, by_another_convention, rescue_of
 from verifier.document.facts import Fact
 from verifier.document.notation.definitions import is_density
-from verifier.document.notation.forms import calculates, is_literal
+from verifier.document.notation.forms import ORDERING, calculates, is_elementary, is_literal
 from verifier.document.notation.names import call_of
 from verifier.document.roles import Role
 from verifier.elaborate.drafts import Mismatch, Unreadable
 from verifier.elaborate.reading import Outcome as Elaborated
 from verifier.elaborate.reading import Reading
 from verifier.numeric import Effort, Outcome
+from verifier.terms import Op, Statement, make
 from verifier.verdicts import Fix, Verdict
 
 _UNMATCHED = 2
@@ -57,7 +58,7 @@ class Failure:
             return inquiry.provisional
         if not inquiry.failed:
             return self._unjudged()
-        fullest = self._plainly(self._to_show())
+        fullest = self._unstrained(self._plainly(self._to_show()))
         plainest = min(
             map(self._plainly, reversed(inquiry.failed[-3:])), key=lambda each: len(each.unmatched)
         )
@@ -69,6 +70,9 @@ class Failure:
         doubts += written_out(self._plainly(inquiry.failed[0]), fullest)
         if not doubts and self._may_be_a_constraint(fullest):
             doubts.append(NO_IDENTITY)
+        if self._is_open(fullest) and self._differs_somewhere(fullest):
+            reason = "its `≠` may say only that the sides are not always equal"
+            doubts.append(Doubt(reason, _RANGES, True))
         if not doubts and self._is_open(fullest) and self._diverges(fullest):
             doubts.append(Doubt("it may be meant only where it converges", _RANGES))
         is_close = len(plainest.unmatched) <= _UNMATCHED and not any(
@@ -102,8 +106,11 @@ class Failure:
         return list({each.statement: each for each in (*found[:1], *found[-1:])}.values())
 
     def _may_be_a_constraint(self, reading: Reading) -> bool:
-        """Whether it sets to a number something of which nothing has been said."""
+        """Whether it sets to a number, or bounds, something of which nothing has been said."""
         link = self._item.link
+        if link.sign in ORDERING and not self._item.in_chain:
+            is_open = is_elementary(link) and self._is_open(reading)
+            return is_open and _compares_strangers(reading.statement)
         is_set = link.sign == "=" and is_literal(link.right) and not calculates(link.left)
         if not is_set or reading.facts or is_closed(self._item, reading) or self._item.in_chain:
             return False
@@ -113,6 +120,13 @@ class Failure:
         """Whether it has a symbol, a table or an index that no declaration covers."""
         is_declared = reading.symbols and is_closed(self._item, reading)
         return bool(reading.statement.claim.free) and not is_declared
+
+    def _differs_somewhere(self, reading: Reading) -> bool:
+        claim = reading.statement.claim
+        if claim.op != Op.UNEQUAL:
+            return False
+        equation = replace(reading.statement, claim=make(Op.EQUAL, *claim.args))
+        return not self._engines.agrees(equation, thorough=True)
 
     def _diverges(self, reading: Reading) -> bool:
         return self._engines.examine(reading.statement, Effort.FULL).diverges
@@ -134,6 +148,14 @@ class Failure:
             if moves_with(reading.statement, reading.symbols[u], self._engines)
         )
         return replace(reading, lost=tuple(moving))
+
+    def _unstrained(self, reading: Reading) -> Reading:
+        """Where it fails for numbers too, it does not matter which shapes were meant."""
+        is_rewritten = reading.is_strained and self._item.in_chain and not reading.used
+        if is_rewritten and (numbers := as_numbers(reading)):
+            if self._engines.examine(numbers.statement, Effort.SCREEN).outcome is Outcome.DIFFERS:
+                return numbers
+        return reading
 
     def _obstacles(self, fullest: Reading) -> Iterator[Doubt]:
         unread, undecided = self._inquiry.unread, self._inquiry.undecided
@@ -237,3 +259,10 @@ class Failure:
         if not sums_silently(item.link) and (fix := near_miss_in_shape(item, way, self._repairer)):
             return replace(refuted, result=Result.NEAR_MISS, fixes=(fix,))
         return Finding(item, Result.UNDECIDED, f"no shapes fit: {mismatch.reason}", _SHAPES)
+
+
+def _compares_strangers(statement: Statement) -> bool:
+    """Whether each side has symbols of its own, which no assumption ties to the other's."""
+    left, right = (each.free for each in statement.claim.args)
+    is_tied = any(each.free & left and each.free & right for each in statement.assumptions)
+    return bool(left and right) and left.isdisjoint(right) and not is_tied

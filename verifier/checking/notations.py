@@ -9,15 +9,17 @@ from itertools import combinations, islice, permutations
 
 from verifier.document import conventions
 from verifier.document.facts import Behaviour, Relation
-from verifier.document.notation.forms import ORDERING, rounded_decimal
+from verifier.document.notation.forms import ORDERING, is_a_logarithm, rounded_decimal
 from verifier.document.notation.names import Slot, bases_in, is_ambiguous_slash
 from verifier.document.notation.reach import narrowed
+from verifier.document.randomness import Members
 from verifier.elaborate.context import Choices
 from verifier.elaborate.drafts import Unknown
 from verifier.elaborate.expressions.statistics import averaged_in, sample_behind
 from verifier.elaborate.reading import Outcome, Reading
-from verifier.reading.syntax import Kind, Link
+from verifier.reading.syntax import Kind, Link, Node
 from verifier.terms import (
+    ONE,
     Dim,
     Op,
     ShapeError,
@@ -52,6 +54,8 @@ def likely_notation(outcome: Outcome) -> Choices:
     families = {
         each.name.base for each in (*(x.slot for x in symbols), *random) if each.indices == 1
     }
+    if reading.has_chance:
+        families |= {each.body.name.base for each in reading.setting.facts.of(Members)}
     columns = {x.name.base: x.name for x in symbols if _is_a_column(x, reading)}
     made = {
         x.name: sample_behind(x.name, reading.setting)
@@ -81,8 +85,11 @@ def _is_a_column(unknown: Unknown, reading: Reading) -> bool:
     return all(each.shape.is_scalar for each in means)
 
 
-def other_notations(link: Link, outcome: Outcome) -> Iterator[Choices]:
+def other_notations(link: Link, subject: Node, outcome: Outcome) -> Iterator[Choices]:
+    """`subject` is the first side of the link's chain."""
     choices = outcome.choices
+    if link.sign == "∝" and is_a_logarithm(subject):
+        yield replace(choices, additive=True)
     is_open = not outcome.readings or outcome.readings[0].undeclared
     if is_open and any(map(is_ambiguous_slash, link.walk())):
         yield replace(choices, narrow_slashes=True)
@@ -173,6 +180,25 @@ def with_sizes(reading: Reading) -> Iterator[Reading]:
                     *(_size_note(reading, *each) for each in guess.items()),
                 ),
             )
+
+
+def as_numbers(reading: Reading) -> Reading | None:
+    """A rewriting that holds for matrices of any size holds for numbers, whatever the shapes."""
+    claim, ones = reading.statement.claim, dict.fromkeys(reading.invented, ONE)
+    sizes = conventions.SIZES | reading.setting.usage.sizes
+    is_sized = any(each.name.base in sizes and not each.name.bold for each in reading.symbols)
+    if is_sized or reading.unmatched or reading.has_chance or claim.sizes - ones.keys():
+        return None
+    symbols = {key: replace(x, shape=x.shape.replace(ones)) for key, x in reading.symbols.items()}
+    if not all(each.shape.is_scalar and not each.arity for each in symbols.values()):
+        return None
+    with suppress(ShapeError):
+        claim, *rest = (resize(each, ones) for each in (claim, *reading.statement.assumptions))
+        statement = Statement(claim, tuple(rest))
+        return replace(
+            reading, statement=statement, symbols=symbols, invented=(), is_strained=False
+        )
+    return None
 
 
 def _is_counted_otherwise(reading: Reading, invented: str, name: str) -> bool:

@@ -19,7 +19,7 @@ from verifier.document.chance_roles import has_chance
 from verifier.document.facts import DroppedConstant, Fact, How, Relation
 from verifier.document.model import Item
 from verifier.document.notation.definitions import Definition
-from verifier.document.notation.forms import is_constraint
+from verifier.document.notation.forms import ORDERING, is_constraint
 from verifier.document.notation.names import bases_in, call_of, names_in
 from verifier.document.visibility import NO_SUBJECT, hides
 from verifier.elaborate.context import Choices, Rivals
@@ -142,7 +142,8 @@ class Readings:
             yield Attempt(outcome, Kinship.FULLER)
             if self._read(likely).readings:
                 outcome = self._read(likely)
-        yield from self._aside(Kinship.NOTATION, other_notations(self._item.link, outcome))
+        others = other_notations(self._item.link, self._setting.subject, outcome)
+        yield from self._aside(Kinship.NOTATION, others)
         yield Attempt(outcome, Kinship.FULLER)
 
     def _from(self, choices: Choices, *, is_last: bool) -> Iterator[Attempt]:
@@ -280,7 +281,8 @@ class Readings:
 
         def bears(fact: Fact[Relation]) -> bool:
             other = fact.body.link
-            if other.sign != "=" or any(
+            is_a_condition = other.sign in ORDERING and link.sign in ORDERING and fact.rests_on
+            if (other.sign != "=" and not is_a_condition) or any(
                 (other.span, other.left) == (each.span, each.left) for each in premises
             ):
                 return False

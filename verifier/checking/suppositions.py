@@ -241,6 +241,9 @@ def _is_plausible(quality: Quality, unknown: Unknown, reading: Reading) -> bool:
     inverted = (each.args[0].free for each in parts if each.op in (Op.INVERSE, Op.DET))
     if any({x for x in free if not x.serial} == {reading.symbols[unknown]} for free in inverted):
         return False
+    parts = subterms(reading.statement.claim) if quality is Quality.SIGN else ()
+    if any(x.op == Op.GAMMA and reading.symbols[unknown] in x.free for x in parts):
+        return False
     if quality is Quality.SIGN and not (unknown.indices or unknown.name.label):
         return quality in _remarks(unknown, reading)
     is_large = letter in reading.setting.usage.sizes or letter in conventions.UNBOUNDED
@@ -257,7 +260,9 @@ def _is_plausible(quality: Quality, unknown: Unknown, reading: Reading) -> bool:
     if is_a_network or (is_an_inequality and quality in _UNUSUAL) or is_bounded:
         return quality is Quality.POSITIVE and letter != GRADIENT
     if quality in (Quality.SYMMETRIC, Quality.DEFINITE):
-        return unknown.name not in reading.setting.usage.oblong or letter in conventions.PROJECTIONS
+        return (
+            not reading.setting.usage.is_oblong(unknown.name) or letter in conventions.PROJECTIONS
+        )
     return quality not in _UNUSUAL or letter in _UNUSUAL[quality]
 
 

@@ -144,7 +144,7 @@ DIVERGENCES = frozenset({"KL", "𝕂𝕃", "D", "𝔻", "𝒟", "DKL"})
 COMPLEMENTS = frozenset("cC∁")
 EVENTS = frozenset("ABCDEFGHRS")
 """Alone in a probability, these are events and not random variables."""
-CLASSES = frozenset("C𝒞ωHℋ")
+CLASSES = frozenset("Cc𝒞ωHℋ")
 """Those of these that a formula numbers are all the classes that there are."""
 FIXED_LETTERS = frozenset("abcdkmnptwαβγλμνσρτθφωΣΛΦΓABCDHKLMNPQRI")
 """In an average, these are constants unless something shows them to be random."""
@@ -155,6 +155,8 @@ ANY_CONTINUOUS = "Gumbel"
 ANY_POINT, ANY_VALUE = "x", "ζ"
 SLOPES = ("′", "\N{COMBINING DOT ABOVE}", "\N{COMBINING DIAERESIS}")
 """On a function, these take its derivative."""
+REMAINDER = "\N{COMBINING RING ABOVE}"
+"""Over a function, it names what is left when its stated values are divided out."""
 DECORATIONS = "′\N{COMBINING TILDE}"
 """With these, a variable's letter names another of its values."""
 PROBABILITY, GAUSSIAN = "P", "𝒩"

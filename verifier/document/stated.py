@@ -26,9 +26,11 @@ from verifier.document.notation.defining import defined_by, is_recursive
 from verifier.document.notation.definitions import Definition, with_indices
 from verifier.document.notation.forms import (
     COMPARING,
+    ORDERING,
     has,
     index_range,
     is_bound,
+    is_elementary,
     is_literal,
     is_side_condition,
     is_value,
@@ -149,8 +151,8 @@ class Stated:
             return False
         for chain in filter(None, (each.chain for each in at.sentence.mentions)):
             link, use = chain.links[0], call_of(chain.links[0].left)
-            is_new = use and at.memory.is_new_in(use.name, at.sentence) and not chain.links[1:]
-            is_named = is_new and link.sign in "=≔" and {*names}.isdisjoint(names_in(link.left))
+            is_first = use and at.memory.is_new_in(use.name, at.sentence) and not chain.links[1:]
+            is_named = is_first and link.sign in "=≔" and {*names}.isdisjoint(names_in(link.left))
             if not is_named and not all(map(is_side_condition, chain.links)):
                 return False
         return at.sentence.tokens[0] is at.shown.governor
@@ -277,7 +279,9 @@ class Stated:
             if not is_recursive(definition) and not self._at.shown.is_alternative:
                 yield self._claimed(definition, (link,))
         is_single = len(self._at.chain.links) == 1 and not self._at.continues
-        if not casting.definitions and link.sign == "=" and (is_single or is_zero(link.right)):
+        is_equated = link.sign == "=" and not casting.definitions
+        is_compared = is_single and link.sign in ORDERING and is_elementary(link)
+        if is_compared or (is_equated and (is_single or is_zero(link.right))):
             yield self.relation(link, (link,))
 
     def _restatement(self) -> Iterator[Fact[Any]]:

@@ -73,8 +73,8 @@ class Usage:
     averaged: set[Name] = field(default_factory=set)
     arguments: dict[Name, list[Node]] = field(default_factory=dict)
     """The first few lists of arguments that each name has."""
-    oblong: set[Name] = field(default_factory=set)
-    """In one product with their own transposes, as nobody writes a symmetric matrix."""
+    oblong: dict[Name, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The sections in which a name stands beside its own transpose, as no symmetric one does."""
     steps: Steps = field(default_factory=Steps)
     counts: set[Name] = field(default_factory=set)
     """The families that are upper limits of sums, as the sizes `nᵢ` of groups are."""
@@ -114,6 +114,8 @@ class Usage:
                 *(_layers(formula) if usage.is_network else ()),
             ):
                 usage.suspect(node, rank, section)
+            for name in _beside_their_transposes(formula):
+                usage.oblong[name].add(section)
         return usage
 
     def suspect(self, node: Node, rank: Rank, section: int) -> None:
@@ -167,6 +169,9 @@ class Usage:
 
     def is_function(self, name: Name) -> bool:
         return name in self.functions
+
+    def is_oblong(self, name: Name) -> bool:
+        return self.section in self.oblong.get(name, ())
 
     def is_random(self, name: Name) -> bool:
         return name.letter in conventions.RANDOM_VARIABLES or name in self.averaged
@@ -239,9 +244,6 @@ class Usage:
                 self.integrated.update(names_in(node.args[3]))
             if node.kind in (Kind.INTEGRAL, Kind.DERIVATIVE) and node.args[-1].kind is Kind.LETTER:
                 self.varied.update(names_in(node.args[-1]))
-            for factor in node.args if node.kind is Kind.JUXTAPOSED else ():
-                if factor.kind is Kind.TRANSPOSE and factor.args[0] in node.args:
-                    self.oblong.update(filter(None, [whole_name(factor.args[0])]))
             if node.kind is Kind.SUBSCRIPT and node.args[-1].kind in (Kind.SUM, Kind.GROUP):
                 self.indices.update(bases_in(node.args[-1]) & {conventions.TIME})
             for head, group in _calls(node):
@@ -289,6 +291,13 @@ class Usage:
 
 def _links(formula: Formula) -> list[Link]:
     return [link for chain in formula.chains for link in chain.links]
+
+
+def _beside_their_transposes(formula: Formula) -> Iterator[Name]:
+    nodes = (node for root in roots(formula) for node in root.walk())
+    for factors in (each.args for each in nodes if each.kind is Kind.JUXTAPOSED):
+        inner = (each.args[0] for each in factors if each.kind is Kind.TRANSPOSE)
+        yield from filter(None, (whole_name(each) for each in inner if each in factors))
 
 
 def _lowered(nodes: Sequence[Node]) -> set[str]:

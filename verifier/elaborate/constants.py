@@ -103,6 +103,9 @@ def without_constant(link: Link, context: Context) -> tuple[Link, str]:
         sides = (_without(x, conventions.INTEGRATION_CONSTANTS) for x in (link.left, link.right))
         left, right = (_slope(each, variable) for each in sides)
         return replace(link, left=left, right=right), "="
+    if link.sign == "∝" and context.work.choices.additive:
+        context.work.conventions["`∝` after a logarithm drops a term"] = None
+        return replace(link, right=_without(link.right)), "=const"
     if link.sign != "=":
         return link, link.sign
     letters = _named_constants(link, context.work)

@@ -73,6 +73,8 @@ class Choices:
     """Whether a product or a logarithm ends where something unrelated plainly begins."""
     narrow_slashes: bool = False
     """Whether `a/b c` is `(a/b) c`."""
+    additive: bool = False
+    """Whether `∝` is meant of what a logarithm is taken of, and so drops a term."""
     frobenius: bool = False
     """Whether `‖A‖₂` is the Frobenius norm."""
     row_gradients: bool = False

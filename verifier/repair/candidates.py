@@ -24,7 +24,7 @@ Slip = Callable[[Draft], Iterable[Patch]]
 
 SLIPS: dict[Slip, int] = {
     terms.sign: 14,
-    powers.square_of_a_bracket: 10,
+    powers.evident_square: 10,
     powers.square: 10,
     powers.inverse: 10,
     powers.transpose: 9,
@@ -64,7 +64,7 @@ SLIPS: dict[Slip, int] = {
     terms.off_by_one: 2,
 }
 """How common each slip is, relative to the others. The weights are a judgement, not a count."""
-OF_THE_PEN = (terms.sign, factors.number, powers.inverse, powers.square_of_a_bracket)
+OF_THE_PEN = (terms.sign, factors.number, powers.inverse, powers.evident_square)
 """No fact that an author leaves unsaid looks like one of these, as a term that is zero does."""
 OF_SHAPE = SLIPS.keys() - {
     *(terms.sign, terms.all_signs, terms.reversed_difference, terms.swapped_limits),

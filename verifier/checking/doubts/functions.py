@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from verifier.checking.doubts.doubt import Doubt
-from verifier.document.facts import Behaviour, Relation
+from verifier.document import conventions
+from verifier.document.facts import Behaviour, Fact, Relation
 from verifier.document.model import Item
 from verifier.document.notation.definitions import Definition
 from verifier.document.notation.forms import has, is_literal
-from verifier.document.notation.names import calls_in, names_in
+from verifier.document.notation.names import call_of, calls_in, names_in
 from verifier.document.roles import Role
 from verifier.document.visibility import is_underived
 from verifier.elaborate.expressions.progressions import INDEX
@@ -29,10 +31,10 @@ def about_functions(item: Item, reading: Reading) -> Iterator[Doubt]:
         if each.arguments and reading.symbols[each] not in quantified(reading):
             head = str(each.name) if str(each.name).endswith(")") else f"{each.name}(x)"
             yield Doubt(f"`{each.name}` is not defined", f"write `Let ${head} := …$.`", True)
-    for each in reading.undeclared if has(item.link.left, Kind.EVALUATED, Kind.INTEGRAL) else ():
-        stated = (x.body for x in reading.setting.facts.definitions(each.slot))
-        if each.arguments and any(map(_is_a_boundary_value, stated)):
-            reason = f"the values that `{each.name}` has at given points were not used"
+    has_ends = has(item.link.left, Kind.EVALUATED, Kind.INTEGRAL)
+    for each in reading.undeclared if has_ends else ():
+        if each.arguments and _has_unused_values(each.name.letter, reading):
+            reason = f"the values that `{each.name.letter}` has at given points were not used"
             yield Doubt(reason, "write them into the step", True)
     if _speaks_of_a_function(reading):
         reason = "it may state a property of a function that is not defined"
@@ -40,9 +42,13 @@ def about_functions(item: Item, reading: Reading) -> Iterator[Doubt]:
         yield Doubt(reason, "write `Let $f(x) := …$.`, or `Assume that` before it", not is_a_rule)
 
 
-def _is_a_boundary_value(definition: Definition) -> bool:
-    group = definition.use.arguments
-    return group is not None and all(map(is_literal, (*group.args, definition.body)))
+def _has_unused_values(letter: str, reading: Reading) -> bool:
+    """`u(a) = 0` or `u′(0) = 1`."""
+    facts, bases = reading.setting.facts, [letter, letter + conventions.SLOPES[0]]
+    stated: list[Fact[Any]] = [*facts.of(Definition, bases), *facts.of(Relation, bases)]
+    links = filter(None, (each.body.link for each in stated if each not in reading.facts))
+    calls = (call_of(each.left) for each in links if each.sign == "=" and is_literal(each.right))
+    return any(each and each.arguments and each.name.letter == letter for each in calls)
 
 
 def _ignores_its_argument(definition: Definition, item: Item) -> bool:

@@ -9,13 +9,21 @@ from verifier.checking.doubts.functions import is_an_expansion
 from verifier.document import conventions
 from verifier.document.facts import Loosely, Quality, Unexplained
 from verifier.document.model import Item
+from verifier.document.notation.definitions import Definition
 from verifier.document.notation.forms import calculates, has, is_literal
-from verifier.document.notation.names import call_of, summed_letters, uses_in
+from verifier.document.notation.names import (
+    bases_in,
+    call_of,
+    free_indices,
+    summed_letters,
+    uses_in,
+)
 from verifier.document.roles import Role
 from verifier.document.roles.role import AFTER_A_TURN, SOLVED_NEXT
 from verifier.document.visibility import NO_SUBJECT
 from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Kind
+from verifier.terms import Op, subterms
 
 
 def about_words(item: Item, reading: Reading) -> Iterator[Doubt]:
@@ -51,6 +59,9 @@ def about_definitions(item: Item, reading: Reading) -> Iterator[Doubt]:
         if fact.body.parameters and is_literal(fact.body.body) and fact.body.link.sign == "=":
             reason = f"`{name}` may have been set to a number, and not defined as one"
             yield Doubt(reason, "write `:=`", True)
+        if index := _loose_index(fact.body, reading):
+            reason = f"it is not said which `{index}` is meant in `{name}`"
+            yield Doubt(reason, "write it out", True)
         is_own = subject is not None and subject.name == name
         is_elsewhere = 0 <= fact.origin.section != item.setting.usage.section
         if item.role is Role.UNCLEAR and is_own and (is_elsewhere or item.cue == AFTER_A_TURN):
@@ -59,6 +70,14 @@ def about_definitions(item: Item, reading: Reading) -> Iterator[Doubt]:
     premise = reading.choices.premise
     if premise and reading.choices.substitutes and has(premise.body.link.left, Kind.MATRIX):
         yield Doubt("it may solve only one entry of the equation", "write that entry out", True)
+
+
+def _loose_index(definition: Definition, reading: Reading) -> str:
+    """The i of `I(X) = −ln pᵢ`, where the link has it both inside a sum and outside."""
+    claim, left = reading.statement.claim, definition.link.left if definition.link else None
+    loose = set(free_indices(definition.body)) - {x.text for x in left.walk()} if left else set()
+    summed = {each.args[0].symbol.name for each in subterms(claim) if each.op == Op.SUM}
+    return min(loose & summed & {each.name for each in claim.free if each.integer}, default="")
 
 
 def about_gaps(item: Item, reading: Reading) -> Iterator[Doubt]:
@@ -79,7 +98,7 @@ def about_gaps(item: Item, reading: Reading) -> Iterator[Doubt]:
             f"it cites ({name}), which was not found", rf"give that equation `\tag{{{name}}}`"
         )
     unread = {each.use.name.base for each in reading.setting.meaningless}
-    for name in sorted(unread & {each.name.base for each in reading.symbols}):
+    for name in sorted(unread & bases_in(item.link.left, item.link.right)):
         yield Doubt(f"the definition of `{name}` could not be read", "respell it")
     if reading.unimposed:
         yield Doubt("an equation that the text assumes could not be imposed", DECLARE, True)

@@ -12,7 +12,7 @@ from verifier.document import conventions
 from verifier.document.model import Item
 from verifier.document.notation.builtins import GAUSSIANS
 from verifier.document.notation.definitions import Form
-from verifier.document.notation.forms import has
+from verifier.document.notation.forms import has, is_a_logarithm
 from verifier.document.notation.names import (
     Name,
     bases_in,
@@ -30,6 +30,10 @@ from verifier.reading.syntax import Kind, Link, Node
 from verifier.terms import Op, subterms
 
 _DOUBLED = re.compile(r"(?<![A-Za-z])(([A-Z])\2)[_(]")
+_VALUED = re.compile(
+    r"\\cancelto|\\(?:under|over)brace.*\}\s*[_^]\s*\{?\s*=?\s*(?:\\\w+\s*\{?\s*)?[01I](?!\w)", re.S
+)
+"""A brace that is labelled 0, 1 or I."""
 _EXPONENT = re.compile(r"[0-9]e[-+]?[0-9]")
 
 
@@ -77,6 +81,13 @@ def about_notation(item: Item, reading: Reading) -> Iterator[Doubt]:
         yield Doubt("its `±` may mean that one of the signs is right", "square both sides", True)
     if block := _may_be_a_column(reading):
         yield Doubt(f"`{block}` may be one column of its matrix", DECLARE, True)
+    if link.sign == "∝" and is_a_logarithm(item.setting.subject):
+        reason = "`∝` after a logarithm may drop both a term and a factor"
+        yield Doubt(reason, r"write `= … + \mathrm{const}`")
+    written = item.formula.source.text[link.left.span.start : link.right.span.end]
+    if _VALUED.search(written):
+        reason = "a part of it is marked with a value that was not used"
+        yield Doubt(reason, "write that value after `Assume that`", True)
     if link.sign == "∝" and not reading.statement.claim.args[0].shape.is_scalar:
         yield Doubt("`∝` between vectors may speak of their directions only", DECLARE, True)
 

@@ -23,6 +23,7 @@ from verifier.document.notation.laws import Law
 from verifier.document.notation.names import bases_in, names_in, use_of
 from verifier.document.roles import Role
 from verifier.document.visibility import NO_SUBJECT
+from verifier.elaborate.assumptions import is_left_open
 from verifier.elaborate.drafts import Unknown
 from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Kind
@@ -126,6 +127,7 @@ def _may_stand_for_something(unknown: Unknown, item: Item, reading: Reading) -> 
     if item.role is Role.ANSWER and reading.choices.premise is None and is_inverted:
         return False
     is_any = reading.setting.facts.has(name, Quality.QUANTIFIED, Quality.ARBITRARY)
+    is_any |= is_left_open(reading.setting.facts.qualities(name))
     is_any &= item.link.sign in ORDERING or unknown in reading.lost
     if symbol in quantified(reading) or is_any or _belongs_to_another_formula(unknown, reading):
         return False

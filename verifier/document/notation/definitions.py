@@ -27,6 +27,7 @@ from verifier.document.notation.names import (
     use_of,
     whole_name,
 )
+from verifier.document.notation.objectives import has_free
 from verifier.reading.source import Source
 from verifier.reading.syntax import Kind, Link, Node
 
@@ -112,7 +113,7 @@ def definitions_in(
         return []
     use = with_indices(use, is_index)
     parameters = (
-        () if _is_a_moment(use, left) and not explicit else _parameters(use, right, explicit)
+        () if _is_a_moment(use, left, right) and not explicit else _parameters(use, right, explicit)
     )
     return [Definition(use, right, parameters, link=link, number=link.tag)]
 
@@ -158,14 +159,16 @@ def _is_a_matrix(node: Node) -> bool:
     )
 
 
-def _is_a_moment(use: Use, written: Node) -> bool:
+def _is_a_moment(use: Use, written: Node, value: Node) -> bool:
     """`E[x]`, `E(X)` and an upright `E(x)` speak of just that variable."""
     if use.arguments is None or use.name.base not in conventions.MOMENTS:
         return False
     is_plain = use.name.base in conventions.FUNCTIONS_OR_MOMENTS and use.arguments.text[0] == "("
     is_upright = unscripted(written.args[0]).font == "roman"
     has_capitals = any(name.letter.isupper() for name in names_in(use.arguments))
-    return not is_plain or is_upright or has_capitals
+    own = bases_in(use.arguments)
+    is_summed_out = own <= bases_in(value) and not has_free(value, own)
+    return not is_plain or is_upright or has_capitals or (is_summed_out and bool(own))
 
 
 def _parameters(use: Use, body: Node, explicit: bool) -> tuple[Name, ...]:

@@ -27,6 +27,10 @@ INTERVALS = ("[,]", "(,)", "[,)", "(,]")
 ORDERING = "<≤>≥"
 COMPARING = ORDERING + "≠≻⪰≺⪯"
 ZERO = Node(Kind.NUMBER, "0")
+_ARITHMETIC = (
+    *(Kind.LETTER, Kind.NUMBER, Kind.SUBSCRIPT, Kind.FRACTION, Kind.POWER, Kind.ROOT),
+    *(Kind.SUM, Kind.NEGATIVE, Kind.JUXTAPOSED, Kind.TIMES, Kind.EMPTY),
+)
 _CALCULATIONS = (Kind.DERIVATIVE, Kind.INTEGRAL, Kind.BIG, Kind.EVALUATED)
 
 
@@ -92,6 +96,11 @@ def is_bound(link: Link) -> bool:
     return link.sign in COMPARING and is_bare and not is_numeric and ours.isdisjoint(theirs)
 
 
+def is_elementary(link: Link) -> bool:
+    """`t ≤ 1/L`: it has only a few numbers, and so may be a condition on them."""
+    return all(each.kind in _ARITHMETIC for side in (link.left, link.right) for each in side.walk())
+
+
 def is_value(link: Link) -> bool:
     """`k = 3`."""
     return link.sign == "=" and whole_name(link.left) is not None and is_literal(link.right)
@@ -123,6 +132,13 @@ def is_constraint(link: Link) -> bool:
         if use_of(other) and (is_own or (one.kind is Kind.JUXTAPOSED and {*one.args} == {other})):
             return True
     return is_literal(right) and not call_of(left) and not is_transcendental(left)
+
+
+def is_a_logarithm(side: Node) -> bool:
+    """`−ln p(x)`, or `Σ ln p(xₙ)`."""
+    while side.kind is Kind.NEGATIVE or side.text == "sum":
+        side = side.args[0]
+    return side.kind is Kind.FUNCTION and side.text in ("ln", "log")
 
 
 def is_transcendental(side: Node) -> bool:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from verifier.document import conventions
-from verifier.document.notation.names import bases_in, unbracketed, unscripted
+from verifier.document.notation.names import bases_in, unbracketed, unscripted, use_of
 from verifier.document.notation.objectives import has_free
 from verifier.reading.syntax import Kind, Node
 
@@ -35,7 +36,16 @@ def narrowed(node: Node) -> Node:
 def _end_of_argument(logarithm: Node) -> int | None:
     factors = logarithm.args[0].args
     ends = (at for at, each in enumerate(factors) if at and _starts_anew(each))
-    return next(ends, None)
+    return next(ends, None) or _end_of_density(factors)
+
+
+def _end_of_density(factors: Sequence[Node]) -> int | None:
+    """`ln p(x) f(x)`, where what follows the density is none."""
+    first, *others = (use_of(each) for each in factors[:3:2])
+    if not (first and others and others[0]) or factors[1].kind is not Kind.GROUP:
+        return None
+    densities = conventions.DENSITIES | conventions.POLICIES
+    return 2 if first.name.base in densities and others[0].name.base not in densities else None
 
 
 def _starts_anew(factor: Node) -> bool:

@@ -36,7 +36,7 @@ _WORDS: dict[Meaning, str] = {
     Cue.WHERE: "where, wherein, in which",
     Cue.WITH: "with, having",
     Cue.BECAUSE: """since, because, as, using, use(|s|d), by, recall(|ing), remember(|ing), due to,
-        thanks to, owing to, noting, the fact, we know, ∵""",
+        thanks to, owing to, noting, the fact, we know, (since|because) we have, ∵""",
     Cue.SO: """so, so that, thus, hence, therefore, consequently, accordingly, it follows, whence,
         giv(e|es|ing), yield(|s|ing), get(|s), got, obtain(|s|ed), (we|you) find, finds,
         arriv(e|es) at, becom(e|es), impl(y|ies|ying), lead(|s|ing) to, result(s|ing) in, leaves,

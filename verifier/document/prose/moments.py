@@ -83,7 +83,9 @@ def _described(at: Marked, start: int, clause: str) -> Iterator[Said]:
         return
     if search(phrases.CONCLUDING, at.text[: start + first.start()]):
         return
-    subjects = at.subjects(start + first.start())
+    # In "take independent x₁, …, xₙ with mean μ", the subjects stand after the first word.
+    parameter = search(_ROLES, clause) or first
+    subjects = at.subjects(start + first.start()) or at.subjects(start + parameter.start())
     drawn = search(rf"(?:{phrases.DRAWN}) (§\d+)", clause)
     written = [each for each in at.nodes(drawn and drawn[1]) if is_distribution(each)]
     law = next(iter(written), None) or _law_in_words(clause, values)

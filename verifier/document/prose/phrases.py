@@ -125,6 +125,7 @@ FUNCTIONS = {
     "σ": r"sigmoid|logistic|シ ?グ ?モ ?イ ?ド",
     "Φ": r"standard (?:normal|gaussian)|(?:normal|gaussian) (?:cdf|cumulative)",
     "B": r"beta function",
+    "E": r"expectation(?! maximi)|expected value|期 ?待 ?値|期 ?望",
 }
 """A document that has these words means the built-in function by its letter."""
 

@@ -57,7 +57,7 @@ from verifier.document.roles.equations import (
 )
 from verifier.document.roles.names import blocks_named, of_a_name
 from verifier.document.roles.occurrence import DEFINING, Occurrence
-from verifier.document.roles.role import Casting, Role
+from verifier.document.roles.role import AFTER_A_TURN, Casting, Role
 from verifier.reading.syntax import Kind, Link
 
 
@@ -278,6 +278,9 @@ def _of_chance(at: Occurrence) -> Casting | None:
         return Casting(Role.UNCLEAR, at.governor, [x for x in found if not is_recursive(x)])
     if part is None or is_set or any(map(at.is_declared, found)) or at.is_closed:
         return None
+    if found and at.word(Cue.ANEW) and at.memory.meaning(found[0]) and not is_concluded:
+        if len(at.chain.links) == 1 and not has_chance(link.right):
+            return Casting(Role.UNCLEAR, AFTER_A_TURN, found)
     if part is Part.EITHER and len(at.chain.links) == 1:
         return Casting(Role.UNCLEAR, "no stated law accounts for it", found)
     if part is Part.PREMISE and len(at.chain.links) == 1:

@@ -10,6 +10,7 @@ from verifier.document.notation.defining import (
 )
 from verifier.document.notation.forms import (
     is_bound,
+    is_elementary,
     is_literal,
     is_zero,
     rounded_decimal,
@@ -81,6 +82,8 @@ def of_a_comparison(at: Occurrence) -> Casting:
         if is_known and at.is_concluded:
             return Casting(Role.UNCLEAR, at.conclusion)
         return Casting(Role.ASSUMPTION, at.governor or "a bound")
+    if len(links) == 1 and not (at.continues or shown.conclusion) and _limits_a_parameter(at):
+        return Casting(Role.ASSUMPTION, at.governor or "a bound")
     if at.continues or any(each.sign == "=" for each in links):
         return Casting(Role.CLAIM, "a step of a chain")
     if shown.cue in ASIDE and not at.is_display:
@@ -93,6 +96,14 @@ def of_a_comparison(at: Occurrence) -> Casting:
     if is_numeric or (at.is_display and not is_restriction):
         return Casting(Role.CLAIM, at.conclusion or "a display")
     return Casting(Role.UNCLEAR, at.conclusion or "an inequality")
+
+
+def _limits_a_parameter(at: Occurrence) -> bool:
+    """`t ≤ 1/L`, which no rule could give, since nothing ties t to the other side."""
+    link, use = at.link, use_of(at.link.left)
+    if use is None or not is_elementary(link) or use.name in names_in(link.right):
+        return False
+    return not any(map(at.is_known, names_in(link.left, link.right)))
 
 
 def _has_a_free_name(side: Node) -> bool:

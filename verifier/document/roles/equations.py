@@ -102,6 +102,9 @@ def of_an_equation(at: Occurrence) -> Casting:
     if is_single and is_a_mean and shown.cue is Cue.WITH and not has_chance(link.right):
         if not (at.is_display or any(map(at.memory.is_mentioned, names_in(link.right)))):
             return Casting(Role.ASSUMPTION, at.governor)
+    if is_single and link.sign == "≡" and use_of(link.right) and not calculates(link.left):
+        if link.left.kind is Kind.POWER and not at.is_concluded:
+            return Casting(Role.ASSUMPTION, link.sign)
     if is_single and at.leads_on:
         return Casting(Role.ASSUMPTION, "⇒")
     if is_single and is_zero(link.right) and link.left.kind is Kind.DERIVATIVE:

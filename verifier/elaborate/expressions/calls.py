@@ -28,6 +28,7 @@ from verifier.elaborate.context import Context
 from verifier.elaborate.drafts import Draft, Pending, Unreadable, draft, named
 from verifier.elaborate.expressions import (
     algebra,
+    boundaries,
     conditions,
     differentials,
     inverses,
@@ -410,4 +411,4 @@ def _arbitrary(context: Context, use: Use, group: Node) -> Draft:
             context.read(group.args[0]),
         )
         return named(f"{use.name}({{0}})", draft(Pending.EACH, entry, value, whole), whole)
-    return lookup.unknown(context, use)
+    return boundaries.through_its_values(context, use) or lookup.unknown(context, use)

@@ -42,7 +42,10 @@ def is_moment(context: Context, use: Use, head: Node) -> bool:
         for name in names_in(group)
     )
     is_upright = unscripted(head).font == "roman"
-    return group.text[0] != "(" or "|" in group.text or is_upright or is_random
+    work = context.work
+    is_spoken = base in work.usage.spoken and not use.subscripts
+    is_spoken &= not any(each.parameters for each in work.definitions(use.slot))
+    return group.text[0] != "(" or "|" in group.text or is_upright or is_random or is_spoken
 
 
 def moment(context: Context, use: Use) -> Draft:

@@ -170,6 +170,9 @@ def _of_laws(context: Context, nodes: tuple[Node, ...], *, is_relative: bool) ->
     last = _with_variables(context, nodes[-1], last, first.outcomes)
     if is_relative:
         ratio = draft(Op.DIV, first.density(), last.density())
+        is_shared = first.given and len(first.given) == len(last.given)
+        if is_shared and context.work.supposes("a divergence is averaged over its condition"):
+            return _mean(context, first, ratio, None)
         return first.mean(_logarithm(context, ratio))
     return draft(Op.NEG, first.mean(_logarithm(context, last.density())))
 

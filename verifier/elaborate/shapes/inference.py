@@ -47,6 +47,7 @@ class Inference:
         self._arguments: dict[tuple[Slot, int], Pair] = {}
         self._wishes: list[tuple[int, int]] = []
         self._namesakes: list[tuple[int, int]] = []
+        self._firsts: dict[object, int] = {}
 
     def run(self, drafts: Sequence[Draft]) -> Inference:
         for each in drafts:
@@ -132,9 +133,9 @@ class Inference:
         if index.op == Pending.UNKNOWN and index.data.integer:
             self._wishes.append((self.extent(index_key(index)), size))
 
-    def runs_like_its_namesakes(self, index: Draft) -> None:
-        """Sums that have one letter and no limits have one range, if nothing tells them apart."""
-        self._namesakes.append((self.extent(index_key(index)), self.extent(index.data.name)))
+    def is_like_its_namesakes(self, size: int, name: object) -> None:
+        """Things that are written alike have one size, if nothing tells them apart."""
+        self._namesakes.append((size, self._firsts.setdefault(name, size)))
 
     def takes(self, function: Slot, place: int, argument: Pair) -> None:
         """An arbitrary function is seldom given arguments of different shapes."""
@@ -209,7 +210,10 @@ def _filled(run: Inference, node: Draft, args: Sequence[Pair]) -> Pair:
         dims = [run.given(dim) for dim in node.data]
         return dims[0], dims[1] if len(dims) == 2 else UNIT
     columns = run.sizes.new(loose=True) if node.op == Op.ZERO else UNIT
-    return run.sizes.new(loose=True), columns
+    rows = run.sizes.new(loose=True)
+    if node.op == Op.ONES:
+        run.is_like_its_namesakes(rows, Op.ONES)
+    return rows, columns
 
 
 def _identity(run: Inference, node: Draft, args: Sequence[Pair]) -> Pair:
@@ -346,7 +350,7 @@ def _delta(run: Inference, node: Draft, args: Sequence[Pair]) -> Pair:
 def _over_a_range(run: Inference, node: Draft, args: Sequence[Pair]) -> Pair:
     index, _, first, last = node.args
     if last.op is Pending.EXTENT and not index.data.made:
-        run.runs_like_its_namesakes(index)
+        run.is_like_its_namesakes(run.extent(index_key(index)), index.data.name)
     _note_sizes(run, first)
     _note_sizes(run, last)
     if (count := _counted(last)) is not None:

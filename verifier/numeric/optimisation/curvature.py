@@ -28,6 +28,18 @@ def is_convex(programme: Programme) -> bool:
     return is_bowl and all(map(has_convex_region, programme.conditions))
 
 
+def has_few_optima(programme: Programme) -> bool:
+    """A quadratic on a plane or on an ellipsoid has at most one local optimum beside the best."""
+    if programme.bounds or programme.domain or len(programme.equations) != 1:
+        return False
+    (equation,), symbols = programme.equations, programme.symbols
+    if equation.op != Op.EQUAL or not equation.args[0].shape.is_scalar:
+        return False
+    gap, bends = minus(*equation.args), _Curvature(programme, programme.frame).bends
+    is_round = is_within(gap, symbols, 2) and (bends(gap, 1) or bends(gap, -1))
+    return is_round and is_within(programme.searched, symbols, 2)
+
+
 def is_semidefinite(matrix: Value) -> bool:
     side = definiteness(matrix)
     return side > 0 or (side == 0 and v.is_exact(matrix))

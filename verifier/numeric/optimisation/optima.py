@@ -14,7 +14,7 @@ from verifier.numeric.building import peeled
 from verifier.numeric.calculus.gaussian import quadratic
 from verifier.numeric.calculus.structure import is_within
 from verifier.numeric.limits import Divergent, Undefined, Unsupported
-from verifier.numeric.optimisation.curvature import is_convex, is_semidefinite
+from verifier.numeric.optimisation.curvature import has_few_optima, is_convex, is_semidefinite
 from verifier.numeric.optimisation.programme import ARGUMENTS, Point, Programme
 from verifier.terms import Term
 
@@ -40,7 +40,7 @@ def optimum(frame: Frame, term: Term) -> Value:
         if is_argument and not is_unique:
             raise Undefined("an optimum is attained at many points")
         return programme.place(point).value(term.args[0] if is_argument else programme.objective)
-    if context.second and not is_convex(programme):
+    if context.second and not (is_convex(programme) or has_few_optima(programme)):
         raise Unsupported("a search may have missed the optimum")
     best = min(descents(programme), key=lambda descent: descent.height.mid())
     if best.error == math.inf and is_argument:

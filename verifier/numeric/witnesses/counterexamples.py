@@ -53,11 +53,16 @@ def difference(trial: Trial) -> str:
     }.get(claim.op, "the inequality fails")
 
 
+def _rank(key: Key) -> list[tuple[bool, object]]:
+    """One name may have both indices and arguments, which do not compare."""
+    return [(True, each) if isinstance(each, int) else (False, str(each)) for each in key[1]]
+
+
 def counterexample(trial: Trial) -> Counterexample:
     instance = trial.instance
     order = {symbol: place for place, symbol in enumerate(instance.problem.symbols)}
     known = {**instance.values, **trial.frame.members}
-    keys = sorted(known, key=lambda key: (order.get(key[0], len(order)), key[1]))
+    keys = sorted(known, key=lambda key: (order.get(key[0], len(order)), key[0], _rank(key)))
     values = {show(call): show(formula) for call, formula in instance.problem.functions[:3]}
     for key in keys[:_MOST_VALUES]:
         points = [known[key], *([trial.moved[key]] if key in trial.moved else [])]

@@ -89,7 +89,7 @@ class MarkdownScanner(Scanner):
         r"|(?P<break>[ >]*(?P<stroke>[-*_])(?: *(?P=stroke)){2,}[ \t]*(?=\r?$))"
         r"|(?P<item>(?P<margin>[ \t>]*)(?:[-*+]|(?P<number>\d{1,3})[.)])[ \t]+)"
         r"|(?P<indented>(?: {4}|\t)(?=[ \t]*[^\s<>])))"
-        r"|(?P<role>\{math\}`|:math:`|\$`(?=[^`\n]+`\$))"
+        r"|(?P<role>\{math\}`|:math:`|\$`(?=(?:[^`\n]|\n(?![ \t\r]*\n))+`\$))"
         r"|(?P<code>`+)"
         r"|(?P<liquid>\{%-? *(?P<block>highlight|comment|math|katex|m)\b[^%{}]{0,80}%\})"
         r"|(?P<hatena>\[tex:)"

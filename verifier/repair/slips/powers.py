@@ -20,11 +20,12 @@ def square(draft: Draft) -> Patches:
             yield draft.with_superscript(site, "^2")
 
 
-def square_of_a_bracket(draft: Draft) -> Patches:
+def evident_square(draft: Draft) -> Patches:
     """Those of `square` that a symbol which is 0 or 1, or a projection, could not explain."""
     for site in draft.operands:
         is_a_sum = site.node.kind is Kind.GROUP and site.node.args[0].kind is not Kind.LETTER
-        if is_a_sum:
+        is_a_parameter = site.node.kind is Kind.LETTER and site.node.text.islower()
+        if is_a_sum or (is_a_parameter and not site.node.text.isascii()):
             yield draft.with_superscript(site, "^2")
 
 
