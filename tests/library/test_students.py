@@ -152,3 +152,134 @@ def test_an_identity_before_an_implication_is_not_its_hypothesis(factor, found):
         r"$$\frac{d}{dx} (x + 1)^2 = 0 \Rightarrow x = -1$$"
     )
     assert verdicts(text)[0] == found
+
+
+@pytest.mark.parametrize(("last", "is_true"), [("y, z", True), ("z, z", False)])
+def test_a_letter_has_the_same_values_in_each_sum(last, is_true):
+    text = (
+        r"Let $x$, $y$ and $z$ be discrete. $$\sum_y g(x, y) \sum_z h(y, z)"
+        rf" = \sum_y \sum_z g(x, y) h({last})$$"
+    )
+    assert (verdicts(text)[-1] in ("proved", "tested")) is is_true
+
+
+@pytest.mark.parametrize(("factor", "is_true"), [("2", True), ("3", False)])
+def test_a_sum_may_run_over_a_class(factor, is_true):
+    claim = rf"\sum_{{n \in \mathcal C_1}} (x_n + x_n) = {factor} \sum_{{n \in C_1}} x_n"
+    found = verdict(claim, r"$n = 1, \dots, N$, $x_n \in \mathbb R$")
+    assert (found in ("proved", "tested")) is is_true
+
+
+WORKED = r"$$\frac{\partial Q}{\partial \mu} = 2 \sum_n g_n (\mu - x_n)$$" + "\n\n" + ROOT
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        (r"Q = \sum_n g_n (x_n - \mu)^2 + N", r"Q = \sum_n g_n (x_n + \mu)^2 + N"),
+        (
+            r"Q(\mu) = \sum_n \gamma(z_n) (x_n - \mu)^2 + N",
+            r"Q = \sum_n \gamma(z_n) (x_n - \mu)^3 + N",
+        ),
+        (
+            r"\frac{\partial U}{\partial \mu} = \sum_n g_n (x_n - \mu)",
+            r"\frac{\partial U}{\partial \mu} = \sum_n g_n (x_n + \mu)",
+        ),
+        (
+            r"u = (\mu + N)^2$$ Now" "\n\n" r"$$u = \mu^2 + 2 N \mu + N^2",
+            r"u = (\mu + N)^2$$ Now" "\n\n" r"$$u = \mu^2 + N^2",
+        ),
+    ],
+)
+def test_a_slip_in_a_line_that_cannot_be_blamed_is_not_passed(mark, right, wrong):
+    outcomes = [
+        mark(MEAN + ALIASES, f"$${x}$$ {WORKED}".replace("$$ ", "$$\n\n")).assessment.outcome
+        for x in (right, wrong)
+    ]
+    assert outcomes[0] == "reached" != outcomes[1]
+
+
+def test_a_step_in_the_books_letters_is_offered_a_repair(mark):
+    text = r"$$\gamma(z_n) (x_n - \mu) (x_n + \mu) = \gamma(z_n) (x_n^2 + \mu^2)$$"
+    assert mark(MEAN + ALIASES, text).steps[0].fixes
+
+
+@pytest.mark.parametrize(("factor", "is_true"), [("2", True), ("3", False)])
+def test_a_label_and_the_variable_of_a_gradient_may_be_left_out(mark, factor, is_true):
+    entry = (
+        r"Given $\mathbf v, \mathbf c_0 \in \mathbb R^D$, $G := \|\mathbf v - \mathbf c_0\|^2$."
+        + GOAL
+        + r"$$\nabla_{\mathbf v} G = 2 (\mathbf v - \mathbf c_0)$$"
+    )
+    text = rf"$$\nabla G = \nabla (v^T v - 2 c^T v) = {factor} (v - c)$$"
+    assert mark(entry, text).assessment.outcome == ("reached" if is_true else "wrong result")
+
+
+@pytest.mark.parametrize(("sign", "is_true"), [("", True), ("-", False)])
+def test_the_equations_answer_for_the_derivative(mark, sign, is_true):
+    entry = (
+        r"Given $a, b, x \in \mathbb R$, $F := \frac12 (a x - b)^2 + \frac12 x^2$."
+        + GOAL
+        + r"$$\frac{\partial F}{\partial x} = (a^2 + 1) x - a b$$"
+    )
+    text = (
+        r"$$\frac{\partial F}{\partial x} = a (a x - b) + x$$"
+        f"\n\nThis vanishes, so\n\n$$a^2 x + x = {sign} a b$$"
+    )
+    assessment = mark(entry, text).assessment
+    assert (assessment.parts[0].result_line == 5 and assessment.outcome == "reached") is is_true
+
+
+@pytest.mark.parametrize(("sign", "is_true"), [("+", True), ("-", False)])
+@pytest.mark.parametrize("row", [r"\nabla_w a^T", r"(\nabla_w a)^T", "g^T"])
+def test_a_gradient_may_stand_in_an_outer_product(row, sign, is_true):
+    given = r"$w \in \mathbb R^D$, $f(w) \in \mathbb R$, $a := f(w)$, $g := \nabla_w a$"
+    claim = rf"\nabla_w \nabla_w (a^2 / 2) = a \nabla_w \nabla_w a {sign} \nabla_w a {row}"
+    assert (verdict(claim, given) in ("proved", "tested")) is is_true
+
+
+@pytest.mark.parametrize(("power", "is_true"), [("2", True), ("3", False)])
+def test_an_index_that_an_alias_drops_stands_for_no_other(mark, power, is_true):
+    entry = r"Given $v \in \mathbb R^K$, $u := 2 v$." + GOAL + r"$$u - v = v$$"
+    text = rf"$$v_n^T v_n = \sum_{{k=1}}^K v_k^{power}$$"
+    report = mark(entry + "\n\nThe book writes $v_n$ for $v$.", text)
+    assert (report.steps[0].verdict in ("proved", "tested")) is is_true
+
+
+@pytest.mark.parametrize(("mean", "is_true"), [("u", True), ("2 u", False)])
+def test_a_declared_matrix_is_constant_in_an_average(mean, is_true):
+    given = r"$u \in \mathbb R^D$, $W \in \mathbb R^{D \times D}$, $z \sim \mathcal N(u, I_D)$"
+    found = verdict(rf"\mathbb E[y] = W ({mean})", given + r", $y := W z$")
+    assert (found in ("proved", "tested")) is is_true
+
+
+@pytest.mark.parametrize(("chance", "is_true"), [("0.5", True), ("0.4", False)])
+def test_the_probabilities_of_an_exercise_hold_in_its_solution(mark, chance, is_true):
+    entry = (
+        r"Let $A$ and $B$ be binary random variables. Suppose that $p(A = 1) = 0.2$,"
+        r" $p(B = 1 \mid A = 1) = 0.5$, $p(B = 1 \mid A = 0) = 0.25$."
+    )
+    text = rf"$$p(B = 1) = 0.2 \cdot {chance} + 0.8 \cdot 0.25 = 0.3$$"
+    outcome = mark(entry + GOAL + "$$p(B = 1) = 0.3$$", text).assessment.outcome
+    assert outcome == ("reached" if is_true else "wrong step")
+
+
+@pytest.mark.parametrize("is_worked", [True, False])
+def test_a_slight_result_needs_no_step_beside_one_that_does(mark, is_worked):
+    square = r"\int_0^\infty u^2 e^{-u} du"
+    slight = r"$$\int_0^\infty e^{-u} du = 1$$"
+    entry = rf"Given $u > 0$.{GOAL}{slight}{GOAL}$${square} = 2$$"
+    between = r"= 2 \int_0^\infty u e^{-u} du" if is_worked else ""
+    text = f"{slight}\n\n$${square} {between} = 2$$"
+    assert (mark(entry, text).assessment.outcome == "reached") is is_worked
+
+
+@pytest.mark.parametrize(("sign", "is_true"), [("+", True), ("-", False)])
+def test_writing_an_average_out_is_a_step(mark, sign, is_true):
+    entry = (
+        r"Given $m \in \mathbb R$, $s > 0$, $x \sim \mathcal N(m, s^2)$,"
+        r" $G := \mathbb E[(x + 1)^2]$." + GOAL + "$$G = m^2 + s^2 + 2 m + 1$$"
+    )
+    text = rf"$$G = \mathbb E[x^2] {sign} 2 \mathbb E[x] + 1 = m^2 + s^2 + 2 m + 1$$"
+    assert (mark(entry, text).assessment.outcome == "reached") is is_true
+    assert mark(entry, "$$G = m^2 + s^2 + 2 m + 1$$").assessment.outcome != "reached"

@@ -12,9 +12,9 @@ from verifier.document import book, conventions
 from verifier.document.answers import is_equation
 from verifier.document.declarations import declare
 from verifier.document.described import Described
+from verifier.document.exercises import goals_of, suppositions_of
 from verifier.document.facts import (
     EVERYWHERE,
-    Behaviour,
     Fact,
     How,
     Property,
@@ -25,7 +25,7 @@ from verifier.document.facts import (
 from verifier.document.given import declarations_in, starts_with_given
 from verifier.document.memory import Equation, Memory
 from verifier.document.model import Item, Model, Neighbours
-from verifier.document.notation.definitions import Definition, is_density, with_indices
+from verifier.document.notation.definitions import Definition, with_indices
 from verifier.document.notation.forms import COMPARING, has, is_literal, is_side_condition, is_zero
 from verifier.document.notation.names import names_in, use_of
 from verifier.document.notation.sizes import Rank, set_letter
@@ -36,7 +36,6 @@ from verifier.document.prose import phrases
 from verifier.document.prose.presentation import Presentation, presentations
 from verifier.document.prose.sentences import Mention, Sentence, sentences_of
 from verifier.document.prose.vocabulary import Cue
-from verifier.document.randomness import Independence, Markov, Takes
 from verifier.document.roles import Casting, Occurrence, Role, cast
 from verifier.document.scopes import Scopes, enclosing
 from verifier.document.setting import Setting
@@ -66,6 +65,7 @@ def model_of(document: Document, neighbours: Neighbours, background: Model | Non
 class _Builder:
     def __init__(self, document: Document, neighbours: Neighbours, book: Model | None) -> None:
         self._document, self._neighbours, self._has_book = document, neighbours, book is not None
+        self._goals = goals_of(book) if book else None
         self._sentences = sentences_of(document.paragraphs)
         self._scopes = Scopes(self._sentences)
         self._usage = Usage.of(
@@ -92,7 +92,7 @@ class _Builder:
             for each in item.premises
         ]
         self._facts: list[Fact[Any]] = []
-        for fact in _suppositions_of(book) if book else ():
+        for fact in suppositions_of(book) if book else ():
             self._facts.append(fact)
             self._memory.distributed.note(fact)
         self._drafts: list[_Draft] = []
@@ -325,6 +325,7 @@ class _Builder:
                 converse.body.link if converse and link is chain.links[0] else None,
                 continues,
                 from_book=self._has_book,
+                goals=self._goals,
                 unresolved=tuple(n for n in link.citations if n not in self._memory.numbered),
             )
             self._drafts.append(
@@ -405,27 +406,9 @@ def sides_of(document: Document) -> list[Node]:
 
 def _as_written(background: Model, sides: Sequence[Node]) -> Symbols:
     """An exercise's givens all hold in its solution, but notes may use a part of a notation."""
-    is_exercise = any("goal" in each.directives for each in background.document.formulas)
+    is_exercise = goals_of(background) is not None
     symbols = background.declared
     return with_spellings(symbols if is_exercise else book.shared_with(symbols, sides)[0], sides)
-
-
-def _suppositions_of(background: Model) -> list[Fact[Any]]:
-    """What an exercise says in words of its random variables and functions."""
-    places = [each.place for each in background.items if "goal" in each.formula.directives]
-    kinds = (Independence, Markov, Takes, Behaviour)
-    return [
-        replace(fact, scope=EVERYWHERE, origin=fact.origin._replace(place=-1, sentence=-1))
-        for fact in background.facts
-        if places and fact.scope.start <= places[0] < fact.scope.end
-        if isinstance(fact.body, kinds) or _is_a_factorisation(fact)
-    ]
-
-
-def _is_a_factorisation(fact: Fact[Any]) -> bool:
-    body = fact.body
-    is_supposed = isinstance(body, Definition) and not fact.rests_on and is_density(body.use)
-    return is_supposed and body.link.sign == "="
 
 
 def _sides(chain: Chain) -> list[Node]:

@@ -42,6 +42,8 @@ class Item:
     declares: bool = False
     """Whether it is one of the declarations of a `Given` paragraph."""
     from_book: bool = False
+    goals: tuple[Link, ...] | None = None
+    """What the exercise asks for, if the document is read as a solution of one."""
     unresolved: tuple[str, ...] = ()
     """What it cites, though nothing of that name was read."""
     is_converse: bool = False

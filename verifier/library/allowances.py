@@ -39,12 +39,12 @@ def allow(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
     goals = (each.at_the_solution for each in solved if each.source.item.premises)
     is_throughout = any(g and not any(map(has_a_derivative, g.assumptions)) for g in goals)
     for chain in attempt.chains if solved else ():
-        first, last = chain[0], chain[-1]
-        ends = [first, last] if last.step.verdict in DOUBTFUL else [first]
+        first = chain[0]
+        doubted = [first, *(each for each in chain if each.step.verdict in DOUBTFUL)]
         # A chain that works out a derivative holds everywhere, and not only where that is zero.
         if has(first.item.link.left, Kind.DERIVATIVE):
             continue
-        for line in dict.fromkeys(chain if is_throughout else ends):
+        for line in dict.fromkeys(chain if is_throughout else doubted):
             is_open = not holds(line.step) and line.item.formula.display
             is_equation = line.item.link.sign == "=" and line.item.role is not Role.DEFINITION
             if is_equation and (is_open or line.step.verdict is Verdict.REFUTED):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from verifier.document import conventions
 from verifier.document.notation.builtins import DISTRIBUTIONS, GAUSSIANS
 from verifier.document.notation.defining import defined_by
+from verifier.document.notation.forms import is_zero
 from verifier.document.notation.names import (
     Name,
     call_of,
@@ -99,7 +100,7 @@ class Question:
             is_stated = statement and holds(line.step) and self.goal.is_restated_by(statement)
             if is_stated or self._is_the_answer(line, chain, is_asked=is_asked):
                 return Answer(Result.RIGHT, (line,))
-        if self._is_a_root(chain) or self._is_the_bound(chain):
+        if self._is_a_root(chain) or self._is_the_condition(last) or self._is_the_bound(chain):
             return Answer(Result.RIGHT, (last,))
         source = self.source.item.link
         ends = _outline(first.item.link.left), _outline(last.item.link.right)
@@ -128,6 +129,18 @@ class Question:
             return False
         equation = goal.claim if self.source.item.premises else goal.assumptions[-1]
         return any(solves(value, unknown, equation, goal) for value in last.values)
+
+    def _is_the_condition(self, line: Line) -> bool:
+        """Whether it says that the goal's derivative vanishes, with some terms taken across."""
+        link, goal = line.item.link, self.goal.statement
+        if self.source.item.premises or not self.at_the_solution or link.sign != "=":
+            return False
+        if is_zero(link.right) or not holds(line.step):
+            return False
+        sides = zip(line.values_of(link.left)[-1:], line.values[-1:], strict=False)
+        pairs = (pair for a, b in sides if a.shape == b.shape for pair in ((a, b), (b, a)))
+        gaps = (make(Op.ADD, a, make(Op.NEG, b)) for a, b in pairs)
+        return any(is_equal(gap, goal.claim.args[1], goal) for gap in gaps)
 
     def _is_the_bound(self, chain: list[Line]) -> bool:
         """Whether a chain of inequalities runs from one side of the goal to the other."""

@@ -30,8 +30,6 @@ class Line:
     step: Step
     item: Item
     place: int
-    is_a_near_miss: bool = False
-    """Whether it copies a numbered definition but for one small edit, and is not blamed."""
 
     @staticmethod
     def key_of(item: Item) -> Key:

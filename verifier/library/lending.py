@@ -18,7 +18,6 @@ from verifier.document.notation.names import names_in
 from verifier.document.symbols import as_fact
 from verifier.library.answers import Question
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
-from verifier.library.blame import excuse_for, withdrawn
 from verifier.library.goals import holds
 from verifier.library.set_ups import written_out
 from verifier.reading.document import Document
@@ -46,20 +45,14 @@ def reconsider(
             line.read_as(item, step)
         elif line.step.verdict is Verdict.REFUTED:
             doubt = "" if step.verdict is Verdict.REFUTED else adoption.doubt_about(line, step)
-            if doubt := doubt or excuse_for(line, questions):
-                copied = (each for each in _lent_to(line) if each.number and _restates(line, each))
-                line.is_a_near_miss = bool(line.step.fixes) and any(copied)
-                line.step = withdrawn(line.step, doubt)
+            if doubt:
+                line.step = _withdrawn(line.step, doubt)
             else:
                 blamed.add(line.step.line)
 
 
 def follow_its_formulas(
-    attempt: Attempt,
-    document: Document,
-    background: Document,
-    questions: Sequence[Question],
-    judge: Judge,
+    attempt: Attempt, document: Document, background: Document, judge: Judge
 ) -> None:
     """Judge what still fails by the formulas that the document has given its names."""
     edited, changed = written_out(attempt, document)
@@ -73,8 +66,22 @@ def follow_its_formulas(
         if holds(step):
             line.read_as(item, step)
         elif line.step.verdict in DOUBTFUL and has(item.link.left, Kind.DERIVATIVE):
-            if step.differs and not excuse_for(Line(step, item, line.place), questions):
+            if step.differs:
                 line.read_as(item, step)
+
+
+def _withdrawn(step: Step, reason: str) -> Step:
+    return replace(
+        step,
+        verdict=Verdict.UNCHECKED,
+        reason=reason,
+        hint="write `Let` before the formula for a name of your own",
+        counterexample=None,
+        fixes=(),
+        mismatch=None,
+        cause=None,
+        slip=None,
+    )
 
 
 def _keeps_its_matrices(own: Step, line: Line) -> bool:

@@ -46,7 +46,7 @@ class Rule(NamedTuple):
         value = replaced(self.value, found)
         is_loose = value.kind in (Kind.SUM, Kind.NEGATIVE, Kind.BIG, Kind.INTEGRAL, Kind.JUXTAPOSED)
         value = Node(Kind.GROUP, "()", (value,)) if is_loose and not call_of(value) else value
-        return _placed(value, Span(factors[0].span.start, factors[-1].span.end))
+        return placed(value, Span(factors[0].span.start, factors[-1].span.end))
 
     def _fits(self, ours: Node, theirs: Node, found: _Bindings) -> bool:
         if ours.kind is Kind.LETTER and ours.text in self.indices and not ours.font:
@@ -110,8 +110,8 @@ def _factors(node: Node) -> tuple[Node, ...]:
     return node.args if node.kind is Kind.JUXTAPOSED else (node,)
 
 
-def _placed(node: Node, span: Span) -> Node:
-    return replace(node, args=tuple(_placed(each, span) for each in node.args), span=span)
+def placed(node: Node, span: Span) -> Node:
+    return replace(node, args=tuple(placed(each, span) for each in node.args), span=span)
 
 
 def _says_nothing(chain: Chain) -> bool:
@@ -138,7 +138,8 @@ def rewritten(document: Document, change: Callable[[Node], Node]) -> Document:
     def formula(old: Formula) -> Formula:
         pairs = ((each, chain(each)) for each in old.chains)
         chains = tuple(new for was, new in pairs if new == was or not _says_nothing(new))
-        return replace(old, chains=chains, expressions=tuple(map(side, old.expressions)))
+        expressions = tuple(map(side, old.expressions))
+        return replace(old, chains=chains, expressions=expressions, respell=old.respell or change)
 
     new = {id(each): formula(each) for each in document.formulas}
     paragraphs = (

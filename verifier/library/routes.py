@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from verifier.document.chance_roles import has_chance
 from verifier.document.notation.forms import has, is_literal, is_zero
 from verifier.document.roles import Role
-from verifier.library.answers import Answer, Question, is_a_quantity
+from verifier.library.answers import Answer, Question, is_a_quantity, is_written_alike
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
 from verifier.library.forms import Forms
 from verifier.library.goals import Goal, holds
@@ -51,13 +52,26 @@ class Routes:
         # One result may rest on another, once that one has been reached.
         while reached := [each for each in pending if self._reaches(each, pending)]:
             pending = {each: stated for each, stated in pending.items() if each not in reached}
-        return {question: self._shortfall(question, pending) for question in pending}
+        is_begun = len(pending) < len(self._answers)
+        short = (each for each in pending if not (is_begun and self._needs_no_step(each)))
+        return {question: self._shortfall(question, pending) for question in short}
+
+    def _needs_no_step(self, question: Question) -> bool:
+        """Beside a part that takes work, it is enough to give a slight result, if it is true."""
+        answer = self._answers[question]
+        is_right = answer.result is Result.RIGHT and all(x in self._true for x in answer.lines)
+        return is_right and question.ingredients.is_slight
 
     def _begs(self, step: Step, question: Question) -> bool:
         """Whether a step is the goal in other words, or appeals to it."""
         if self._cites(step, question):
             return True
-        return step.statement is None or question.goal.is_restated_by(step.statement)
+        if step.statement is None:
+            return True
+        # An average is read as its value, but has yet to be worked out.
+        if has_chance(step.link.right) and not has_chance(question.source.item.link.right):
+            return False
+        return question.goal.is_restated_by(step.statement)
 
     def _support(self, pending: Mapping[Question, list[Line]]) -> dict[Line, Statement]:
         barred = {line for stated in pending.values() for line in stated}
@@ -83,6 +97,10 @@ class Routes:
         is_right = answer.result is Result.RIGHT and all(x in self._true for x in answer.lines)
         if not is_right or any(map(_may_be_a_slip, self._attempt.chains)):
             return False
+        if self._is_set_to_zero(question) and not question.source.item.premises:
+            slopes = (x.statement for x in self._true.values() if x.statement)
+            worked_out = (x for x in slopes if not has_a_derivative(x.claim.args[1]))
+            return any(map(question.goal.is_answered_by, worked_out))
         chains = (each for each in self._attempt.chains if all(x in support for x in each))
         whole = (_from_end_to_end([support[line] for line in chain]) for chain in chains)
         return any(map(question.goal.is_differentiated_by, filter(None, whole)))
@@ -155,10 +173,18 @@ class Routes:
         copied = [s for s in support.values() if self._forms.of(s.claim) in self._givens]
         context = [each.claim for each in (*copied, *shown)]
         claims = [term for line, each in work.items() for term in (each.claim, *line.values)]
-        in_parts = answer.is_by_parameters
-        is_whole = answer.result is Result.RIGHT and not in_parts
+        is_whole = answer.result is Result.RIGHT and not answer.is_by_parameters
         given = answer.lines[-1].values[-1:] if is_whole else []
+        in_parts = answer.is_by_parameters or self._is_set_to_zero(question)
         return not question.ingredients.lacking(claims, context, given, in_parts=in_parts)
+
+    def _is_set_to_zero(self, question: Question) -> bool:
+        """Whether a derivative is asked for, and the answer is what holds where it vanishes."""
+        answer = self._answers[question]
+        if answer.result is not Result.RIGHT or not question.at_the_solution:
+            return False
+        found = [self._true[line].statement for line in answer.lines if line in self._true]
+        return any(each and is_conditional(each) for each in found)
 
     def _applies_a_result(self, question: Question) -> bool:
         """Whether the answer is read off another numbered result, whose letters are matched."""
@@ -193,9 +219,11 @@ class Routes:
         if (answer.is_by_parameters and line in answer.lines) or line.is_quoted:
             return False
         if is_conditional(statement) and not is_conditional(question.goal.statement):
-            return False
+            return self._is_set_to_zero(question) and line.place < answer.place
         left, right = map(self._forms.of, claim.args[:2])
-        if left == right or self._forms.of(claim) in self._givens:
+        link = line.item.link
+        is_averaged = has_chance(link.right) and not is_written_alike(link.left, link.right)
+        if (left == right and not is_averaged) or self._forms.of(claim) in self._givens:
             return False
         # A step from a disguise of the answer to the answer only takes off the disguise.
         before = (s for s in self._true.values() if s.link.right is line.step.link.left)

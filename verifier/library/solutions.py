@@ -8,17 +8,17 @@ from dataclasses import replace
 from verifier.bugs import describe_bug
 from verifier.checking import Judge
 from verifier.document.notation.forms import ORDERING, has, is_zero
-from verifier.library.aliases import aliases_in, in_the_entrys_letters, with_variables
+from verifier.library.aliases import Letters
 from verifier.library.allowances import allow, doubt_special_cases
 from verifier.library.answers import Answer, Question, is_written_alike
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
-from verifier.library.blame import excuse_for, is_suspect
 from verifier.library.goals import Goal, goal_steps, holds
 from verifier.library.index import Entry, LibraryError
 from verifier.library.lending import follow_its_formulas, reconsider
 from verifier.library.problems import notations_of
 from verifier.library.routes import Routes
 from verifier.library.shelf import Shelf
+from verifier.library.suspects import is_suspect
 from verifier.reading.document import Document, Formula
 from verifier.reading.syntax import Kind, Link
 from verifier.verdicts import (
@@ -44,10 +44,8 @@ class Exercise:
         self._entry, self._seed = entry, seed
         self._judge = judge or Judge(seed, shelf)
         self._background = shelf.read(replace(entry, text=entry.problem))
-        lenders = self._background, *map(shelf.read, notations_of(entry))
         model = self._judge.model(self._background)
-        self._aliases = [rule for each in lenders for rule in aliases_in(each)]
-        self._aliases += with_variables(model.declared)
+        self._letters = Letters(model, map(shelf.read, notations_of(entry)))
         report = self._judge.check(self._background)[0]
         self._not_covered = report.not_covered
         goals = [step for step, _ in goal_steps(self._background, report.steps)]
@@ -66,14 +64,14 @@ class Exercise:
     def check(self, document: Document) -> tuple[DocumentReport, ...]:
         """A report for each file of the document. The first has the assessment."""
         written = {(id(x.source), link.span): link for x in document.formulas for link in _links(x)}
-        document = in_the_entrys_letters(document, self._aliases)
+        document = self._letters.put_into(document)
         model = self._judge.model(document, self._background)
         reports = self._judge.check(document, background=self._background)
         attempt = Attempt(model, [step for report in reports for step in report.steps])
         try:
             allow(attempt, self.questions, self._seed)
             reconsider(attempt, document, self.questions, self._judge)
-            follow_its_formulas(attempt, document, self._background, self.questions, self._judge)
+            follow_its_formulas(attempt, document, self._background, self._judge)
             doubt_special_cases(attempt, self.questions, self._seed)
             assessment = self._assess(attempt)
         except Exception as error:
@@ -144,7 +142,7 @@ class Exercise:
             outcome, reason = Outcome.WRONG_RESULT, f"the result at line {at} is wrong"
         elif shortfall:
             outcome, reason = shortfall[0], shortfall[1].format(name)
-        elif suspect := next((x for x in lines if is_suspect(x, self.questions)), None):
+        elif suspect := next((x for x in lines if is_suspect(x, attempt, self.questions)), None):
             outcome = Outcome.UNFINISHED
             reason = f"the steps lead to {name}, but line {suspect.step.line} may be wrong"
         elif last := _open_ending(attempt, question, answers):
@@ -255,7 +253,7 @@ def _open_ending(
             grounds = (x for x in displayed if x.step.line in chain[0].rests_on)
             doubtful += [line for line in grounds if line.step.verdict in DOUBTFUL]
     for line in doubtful:
-        is_in_passing = not line.item.formula.display and excuse_for(line, list(answers))
+        is_in_passing = not (line.item.formula.display or line.item.in_chain)
         is_a_sign = line.item.link.sign in ORDERING and is_zero(line.item.link.right)
         if answer.result is Result.RIGHT and (is_in_passing or is_a_sign):
             continue

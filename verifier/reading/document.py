@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING
@@ -46,6 +46,8 @@ class Formula:
     """The letters whose superscripts its document uses as indices."""
     transpose_marks: str = ""
     """Which of `'` and the `t` of `^t` its document writes for a transpose."""
+    respell: Callable[[Node], Node] | None = field(default=None, compare=False, repr=False)
+    """What has put its sides into other letters than the source's, as an edited copy's must be."""
     unread: str = ""
     """Why it only marks the place of mathematics that was not read, such as a missing file's."""
     decimal_comma: bool = False

@@ -76,4 +76,5 @@ class Rereader:
             position = end
         node = read_tokens(tokens, Macros(self._formula.macros))
         node = with_raised_indices(node, self._formula.raised_indices)
-        return with_transposes(node, self._formula.transpose_marks)
+        node = with_transposes(node, self._formula.transpose_marks)
+        return self._formula.respell(node) if self._formula.respell else node

@@ -219,6 +219,8 @@ class _Search:
         again = read_again(formula, source, Span(formula.span.start, end))
         expected = [self.follow(link, edited) for chain in formula.chains for link in chain.links]
         found = [link for chain in again.chains for link in chain.links]
+        if respell := formula.respell:
+            found = [replace(x, left=respell(x.left), right=respell(x.right)) for x in found]
         return [_content(link) for link in found] == [_content(link) for link in expected]
 
     def follow(self, other: Link, edited: Link) -> Link:

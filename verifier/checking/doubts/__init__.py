@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verifier.checking.doubts import book, chance, functions, gaps, notation, symbols
+from verifier.checking.doubts import book, chance, exercise, functions, gaps, notation, symbols
 from verifier.checking.doubts.chance import unheeded
 from verifier.checking.doubts.doubt import NO_IDENTITY, Doubt
 from verifier.checking.doubts.notation import sums_silently
@@ -53,4 +53,4 @@ def doubts_about(item: Item, reading: Reading) -> list[Doubt]:
     is_declared = is_closed(item, reading) and bool(reading.symbols or not reading.guesses)
     is_declared &= bool(item.own.shapes or item.from_book or not reading.has_chance)
     rules = _ALWAYS if is_declared else (*_ALWAYS, *_UNLESS_DECLARED)
-    return [doubt for rule in rules for doubt in rule(item, reading)]
+    return [doubt for rule in (*rules, exercise.about_the_chapter) for doubt in rule(item, reading)]

@@ -17,6 +17,8 @@ def narrowed(node: Node) -> Node:
     """`∏ (aᵢ) c` as `(∏ aᵢ) c`, `ln x eˣ` as `(ln x) eˣ`, and `∇f(x) Σ…` as `(∇f(x)) Σ…`."""
     if (args := tuple(map(narrowed, node.args))) != node.args:
         node = replace(node, args=args)
+    if outer := _as_an_outer_product(node):
+        return outer
     end = _ENDS.get((node.kind, node.text))
     if not (end and node.args[0].kind in _PRODUCTS and (cut := end(node))):
         return node
@@ -31,6 +33,16 @@ def narrowed(node: Node) -> Node:
         (narrowed(replace(node, args=(inside, *node.args[1:]))), outside),
         span=node.span,
     )
+
+
+def _as_an_outer_product(node: Node) -> Node | None:
+    """`∇a ∇aᵀ`, `∇a (∇a)ᵀ` and `∇a bᵀ` transpose a vector, and not what is differentiated."""
+    inner = node.args[0] if node.args else node
+    if node.text == "∇" and inner.kind is Kind.TRANSPOSE and use_of(inner.args[0]):
+        return replace(inner, args=(replace(node, args=(inner.args[0], *node.args[1:])),))
+    if node.kind is Kind.TRANSPOSE and inner.kind is Kind.TIMES and inner.args[0].text == "∇":
+        return replace(inner, args=(*inner.args[:-1], replace(node, args=inner.args[-1:])))
+    return None
 
 
 def _end_of_argument(logarithm: Node) -> int | None:
@@ -74,8 +86,12 @@ def _end_of_factor(product: Node) -> int | None:
 
 
 def _end_of_gradient(gradient: Node) -> int | None:
-    """After a call, if a sum, an integral or another gradient follows it."""
+    """After a call, if a sum or another gradient follows, and after a name, if a row does."""
     factors = gradient.args[0].args
+    if len(factors) == 2 and use_of(factors[0]):
+        return (
+            1 if factors[1].kind is Kind.TRANSPOSE or unbracketed(factors[1]).text == "∇" else None
+        )
     if len(factors) < 3 or factors[1].kind is not Kind.GROUP:
         return None
     following = unbracketed(unscripted(factors[2]))

@@ -42,12 +42,15 @@ def dim_of(node: Node) -> Dim | None:
 
 def set_letter(node: Node) -> str:
     """`R`, `N`, `Z`, `S` or `C` for a number set or a power of one, else nothing."""
+    is_indexed = node.kind is Kind.SUBSCRIPT and node.args[1].kind is not Kind.MARK
     while node.kind in (Kind.POWER, Kind.SUBSCRIPT, Kind.ACCENT):
         node = node.args[0]
     if node.kind is not Kind.LETTER:
         return ""
+    # A calligraphic C or N with a subscript is a class or a neighbourhood.
+    is_marked = bool(node.font) and not (node.font == "cal" and is_indexed)
     return {"ℝ": "R", "ℜ": "R", "ℕ": "N", "ℤ": "Z", "ℂ": "C"}.get(node.text) or (
-        node.text if node.text == "R" or (node.text in "NZSC" and node.font) else ""
+        node.text if node.text == "R" or (node.text in "NZSC" and is_marked) else ""
     )
 
 

@@ -216,11 +216,15 @@ def _restricted(context: Context, condition: Node, value: Draft, neutral: Draft)
     if condition.text not in ("∈", "∉") or condition.args[1].kind is Kind.GROUP:
         return conditions.choice(context, condition, value, neutral)
     # Whether an index is in the set is the sign of a number of its own.
-    members = Unknown(Name(spelling(condition.args[1])), indices=1)
+    members = Unknown(Name(spelling(_in_plain_type(condition.args[1]))), indices=1)
     index = lookup.index_of(context, condition.args[0])
     inside = draft(Op.LESS, constant(0), draft(Pending.UNKNOWN, index, data=members))
     context.work.guesses[f"`{members.name}` is any set of indices"] = None
     return draft(Op.IF, inside, *(value, neutral)[:: 1 if condition.text == "∈" else -1])
+
+
+def _in_plain_type(node: Node) -> Node:
+    return Node(node.kind, node.text, tuple(map(_in_plain_type, node.args)))
 
 
 def usual_ends(context: Context, letter: str, variable: Draft) -> Sequence[Draft]:

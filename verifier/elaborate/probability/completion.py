@@ -10,7 +10,7 @@ from itertools import compress
 
 from verifier.document import conventions
 from verifier.document.notation.laws import calls_in
-from verifier.document.notation.names import Name, Use
+from verifier.document.notation.names import Name, Slot, Use
 from verifier.document.randomness import Values
 from verifier.elaborate.context import Context
 from verifier.elaborate.drafts import Draft, Pending, Unreadable, constant, difference, draft
@@ -110,8 +110,11 @@ class Randomness:
         return is_shown or any(knowledge.is_random(self._context, each) for each in {own, name})
 
     def _is_constant(self, name: Name) -> bool:
-        """As in `E[c] = c`."""
-        return name.letter in conventions.FIXED_LETTERS
+        """As in `E[c] = c`. So is a matrix that is declared without a law."""
+        shapes = self._context.work.declared.shapes
+        shape = shapes.get(Slot(name)) or shapes.get(Slot(name.twin))
+        is_a_matrix = shape is not None and not (shape.is_scalar or shape.is_column)
+        return is_a_matrix or name.letter in conventions.FIXED_LETTERS
 
     def is_random(self, node: Draft) -> bool:
         if node.data.made or self.is_certain(node):

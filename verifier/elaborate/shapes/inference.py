@@ -357,6 +357,9 @@ def _over_a_range(run: Inference, node: Draft, args: Sequence[Pair]) -> Pair:
         count = count + ONE if first.op is Op.ZERO else count
         if count is not ONE:
             run.runs_over(index, run.given(count))
+    elif last.op == Pending.EXTENT and index_key(index) not in run.extents:
+        # A letter that indexes nothing has the same values under every sign.
+        run.runs_over(index, run.extent(index.data.name))
     return _as_a_term(run, node, args)
 
 

@@ -1,0 +1,122 @@
+"""Lines that cannot be blamed, but that look too much like mistakes for a solution to pass."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verifier.checking.engines import Engines
+from verifier.document.notation.forms import has, is_literal
+from verifier.document.notation.names import light, names_in, size_of, unbracketed
+from verifier.document.roles import Role
+from verifier.library.answers import Question
+from verifier.library.attempts import DOUBTFUL, Attempt, Line
+from verifier.library.values import (
+    has_a_derivative,
+    in_letters_of,
+    is_equal,
+    letter_of,
+    without_zero,
+)
+from verifier.numeric import Effort, Outcome
+from verifier.reading.syntax import Kind, Link, Node
+from verifier.repair import find_repairs
+from verifier.repair.candidates import OF_THE_PEN
+from verifier.repair.slips import brackets, factors, powers, terms
+from verifier.terms import Op, Statement, unfold
+from verifier.verdicts import Verdict
+
+_SLIPS = (
+    *OF_THE_PEN,
+    *(powers.square, powers.exponent, powers.transpose, factors.lost_two),
+    *(brackets.lost_logarithm, terms.reversed_difference),
+)
+_PATCHES, _STEPS = 40, 100_000
+_SUBSTANCE = 7
+"""The parts that a line must have, for it to be no chance that an edit makes it true."""
+_ZERO = Node(Kind.NUMBER, "0")
+_TAKEN_ON_TRUST = (Role.DEFINITION, Role.ASSUMPTION)
+
+
+def is_suspect(line: Line, attempt: Attempt, questions: Sequence[Question]) -> bool:
+    """Whether a display that is not confirmed seems to be miscalculated."""
+    item, step = line.item, line.step
+    is_trusted = step.verdict is Verdict.GIVEN and item.role in _TAKEN_ON_TRUST
+    if not (item.formula.display and (is_trusted or step.verdict in DOUBTFUL)):
+        return False
+    return (
+        _miscalculates(line)
+        or _changes_its_mind(line, attempt)
+        or _is_one_slip_away(line, questions)
+    )
+
+
+def _miscalculates(line: Line) -> bool:
+    link = line.item.link
+    is_later = line.item.continues or link.span != line.item.chain.links[0].span
+    is_a_calculation = is_later or has(link.left, Kind.DERIVATIVE, Kind.INTEGRAL)
+    is_set = is_literal(link.right) and not is_literal(link.left)
+    is_open = is_set or line.only_names or _differentiates_a_mere_name(line)
+    return line.step.differs and is_a_calculation and not is_open
+
+
+def _differentiates_a_mere_name(line: Line) -> bool:
+    """As `∂U/∂μ = …` does, where nothing says what U is."""
+    body = unfold(line.step.statement.claim.args[0]) if line.step.statement else None
+    if body is None or body.op != Op.DERIVATIVE:
+        return False
+    while body.op in (Op.DERIVATIVE, Op.LN):
+        body = body.args[0]
+    return body.op in (Op.VAR, Op.CALL)
+
+
+def _changes_its_mind(line: Line, attempt: Attempt) -> bool:
+    """Whether it defines a name afresh, as another formula in the same symbols."""
+    link = line.item.link
+    if line.item.role is not Role.DEFINITION:
+        return False
+    before = (each for each in attempt.chains if each[-1].place < line.place)
+    same = [each[-1] for each in before if light(each[0].item.link.left) == light(link.left)]
+    earlier = [value for each in same[-1:] for value in each.values[-1:] if unfold(value).free]
+    pairs = ((a, b) for b in earlier for a in line.values[-1:] if unfold(a).free == unfold(b).free)
+    return any(is_equal(a, b, x) is False for a, b in pairs for x in line.as_claim(link)[-1:])
+
+
+def _is_one_slip_away(line: Line, questions: Sequence[Question]) -> bool:
+    """Whether a sign, a digit or a power is all that keeps it from holding in the exercise."""
+    link, engines = line.item.link, Engines(0)
+    if link.sign not in "=≡" or size_of(link) < _SUBSTANCE:
+        return False
+    found = (engines.examine(each, Effort.SCREEN) for each in _meanings(line, link, questions))
+    outcomes = {each.outcome for each in found}
+    if Outcome.AGREES in outcomes or Outcome.DIFFERS not in outcomes:
+        return False
+
+    def holds(edited: Link, thorough: bool) -> bool:
+        is_idle = light(unbracketed(edited.left)) == light(unbracketed(edited.right))
+        if is_idle or (engines.spent > _STEPS and not thorough):
+            return False
+        meanings = _meanings(line, edited, questions)
+        return any(engines.agrees(each, thorough=thorough) for each in meanings)
+
+    formula = line.item.formula
+    return bool(find_repairs(formula, link, holds, kinds=_SLIPS, budget=_PATCHES, limit=1))
+
+
+def _meanings(line: Line, link: Link, questions: Sequence[Question]) -> Iterator[Statement]:
+    """As an identity, and as what holds at the exercise's root, where a slope is zero."""
+    readings = line.as_claim(link)[-1:]
+    yield from readings
+    slopes = (each for each in link.left.walk() if each.kind is Kind.DERIVATIVE)
+    varied = {name.letter for each in slopes for name in names_in(each.args[-1])}
+    if varied and not is_literal(link.right):
+        readings = line.as_claim(replace(link, left=link.right, right=_ZERO))[-1:]
+    for question in (each for each in questions if each.source.item.premises):
+        goal, slope = question.goal.statement, question.goal.subject
+        unknowns = set(map(letter_of, slope.args[1].free)) if slope.op == Op.DERIVATIVE else set()
+        root = (*(each for each in goal.assumptions if not has_a_derivative(each)), goal.claim)
+        known = frozenset().union(*(unfold(each).free for each in (*goal.assumptions, *root)))
+        for reading in readings if varied <= unknowns else ():
+            claim = in_letters_of(reading.claim, *root)
+            if unfold(claim).free <= known and not has_a_derivative(claim):
+                yield Statement(without_zero(claim), root)
