@@ -283,3 +283,98 @@ def test_writing_an_average_out_is_a_step(mark, sign, is_true):
     text = rf"$$G = \mathbb E[x^2] {sign} 2 \mathbb E[x] + 1 = m^2 + s^2 + 2 m + 1$$"
     assert (mark(entry, text).assessment.outcome == "reached") is is_true
     assert mark(entry, "$$G = m^2 + s^2 + 2 m + 1$$").assessment.outcome != "reached"
+
+
+NETWORK = (
+    r"Given $j = 1, \dots, M$, $k = 1, \dots, K$, $x, v_j, w_{kj}, c_j \in \mathbb R$,"
+    r" $a_j := v_j x$, $y_k := \sum_{j=1}^M w_{kj} a_j$, $g(u, x) := u x$."
+    + GOAL
+    + r"$$\frac{\partial y_k}{\partial x} = \sum_{j=1}^M w_{kj} v_j$$"
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_blamed"),
+    [
+        (r"$$y_k = \sum_{j=0}^M w_{kj} a_j$$", False),
+        (r"$$\frac{\partial a_k}{\partial a_j} = w_{kj}$$", False),
+        (r"So $$\sum_{j=1}^M a_j^2 = \sum_{j=1}^M c_j x$$", False),
+        (r"So $$2 g(x) = g(x, x) + g(x)$$", False),
+        (r"Take $w_{kj} = 1$ for one unit. Then $$y_k = a_j$$", False),
+        (r"$$\frac{\partial y_k}{\partial x} = -\sum_{j=1}^M w_{kj} v_j$$", True),
+    ],
+)
+def test_what_the_book_may_tie_together_is_not_blamed(mark, text, is_blamed):
+    assert mark(NETWORK, text).assessment.outcome.startswith("wrong") is is_blamed
+
+
+@pytest.mark.parametrize(("power", "is_true"), [("2", True), ("3", False)])
+@pytest.mark.parametrize("sign", [r"\sum_k", r"\sum_{k=1}^H"])
+def test_a_sum_runs_over_what_it_indexes(mark, sign, power, is_true):
+    text = rf"$${sign} a_k^2 = x^{power} \sum_{{j=1}}^M v_j^2$$"
+    assert (mark(NETWORK, text).steps[0].verdict in ("proved", "tested")) is is_true
+
+
+@pytest.mark.parametrize(("factor", "is_true"), [("2", True), ("3", False)])
+def test_a_letter_that_was_lent_to_a_quoted_result_is_the_exercises_again(mark, factor, is_true):
+    entry = r"Given $u, v \in \mathbb R$, $B := u + v$." + GOAL + "$$B^2 - u^2 = 2 u v + v^2$$"
+    text = f"In the lemma put\n\n$$B = v$$\n\nThen\n\n$$B^2 - u^2 = v ({factor} u + v)$$"
+    assert (mark(entry, text).steps[-1].verdict in ("proved", "tested")) is is_true
+
+
+@pytest.mark.parametrize(("sign", "is_true"), [("-", True), ("+", False)])
+def test_a_density_may_lose_its_arguments_and_its_script(mark, sign, is_true):
+    entry = (
+        r"Given $x, m \in \mathbb R$, $p(x \mid \mathcal C) := \mathcal N(x \mid m, 1)$."
+        + GOAL
+        + r"$$\frac{\partial}{\partial m} \ln p(x \mid \mathcal C) = x - m$$"
+    )
+    for name in ("p", "p(x | C)"):
+        step = mark(entry, rf"$$\frac{{\partial \ln {name}}}{{\partial m}} = x {sign} m$$").steps[0]
+        assert (step.verdict in ("proved", "tested")) is is_true
+
+
+@pytest.mark.parametrize(("power", "is_true"), [("2", True), ("4", False)])
+def test_a_constant_that_varies_with_the_unknown_is_not_passed(mark, power, is_true):
+    entry = MEAN.replace(" + N$", r" + s^2$, $s \in \mathbb R$") + GOAL
+    entry += r"$$\frac{\partial Q}{\partial s} = 2 s$$"
+    text = (
+        rf"$$Q = \sum_n g_n (x_n - \mu)^2 + s^{power} + \text{{const}}$$ {WORKED} and"
+        "\n\n"
+        r"$$\frac{\partial Q}{\partial s} = \frac{\partial s^2}{\partial s} = 2 s$$"
+    ).replace("$$ $$", "$$\n\n$$")
+    assert (mark(entry, text).assessment.outcome == "reached") is is_true
+
+
+@pytest.mark.parametrize(("sign", "is_true"), [("", True), ("-", False)])
+def test_an_answer_may_undo_the_goals_function_of_the_unknown(mark, sign, is_true):
+    entry = (
+        r"Given $a, b > 0$, $0 < u < 1$."
+        + GOAL
+        + r"$$a \cos u - b \sin u = 0 \Rightarrow \tan u = \frac{a}{b}$$"
+    )
+    text = rf"$$a \cos u = b \sin u$$ {chr(10) * 2}So $$u = {sign} \arctan \frac{{a}}{{b}}$$"
+    assert (mark(entry, text).assessment.result == "right") is is_true
+
+
+@pytest.mark.parametrize(("power", "is_true"), [("2", True), ("3", False)])
+def test_a_strict_bound_will_do_for_a_weak_one(mark, power, is_true):
+    entry = r"Given $u, v \in \mathbb R$." + GOAL + r"$$u^2 - 2 u v + v^2 \ge 0$$"
+    text = rf"$$u^2 - 2 u v + v^2 = (u - v)^{power} > 0$$"
+    assert (mark(entry, text).assessment.outcome == "reached") is is_true
+
+
+@pytest.mark.parametrize(("value", "is_true"), [("0.5", True), ("0.7", False)])
+def test_arithmetic_is_working(mark, value, is_true):
+    entry = r"Given $u := 0.2$, $v := 0.3$." + GOAL + "$$u + v = 0.5$$"
+    assert (
+        mark(entry, f"$$u + v = 0.2 + 0.3 = {value}$$").assessment.outcome == "reached"
+    ) is is_true
+
+
+@pytest.mark.parametrize(("factor", "is_true"), [("", True), ("2", False)])
+def test_a_label_in_italics_is_the_books(mark, factor, is_true):
+    entry = r"Given $u, v \in \mathbb R$." + GOAL + "$$(u + v)^2 - u^2 = 2 u v + v^2$$"
+    entry += "\n\n" + r"Solutions may write $u_\mathrm{ML}$ for $u$."
+    step = mark(entry, f"$$u_{{ML}} + u = {factor} (u + u)$$").steps[0]
+    assert (step.verdict in ("proved", "tested")) is is_true

@@ -145,8 +145,7 @@ class Inquiry:
         if reading.choices.substitutes:
             claim, assumptions = reading.statement.claim, reading.statement.assumptions
             return self.engines.agrees(Statement(claim, assumptions[:-1]))
-        is_stationary = reading.choices.equations and has(reading.setting.subject, Kind.DERIVATIVE)
-        is_special = is_stationary or any(each.is_solution for each in reading.used)
+        is_special = bool(reading.choices.equations) or any(x.is_solution for x in reading.used)
         rewrites = any(not each.unmatched for each in self.failed)
         is_a_slope = has(self.item.link.right, Kind.DERIVATIVE) and not reading.choices.premise
         is_a_slope &= not is_zero(self.item.chain.links[-1].right)

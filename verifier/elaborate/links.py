@@ -121,7 +121,7 @@ class _Elaboration:
             claim, *premises = self.lowering.roots()
             if sign in constants.SIGNS and (ratios := self.lowering.at_two_points(sign)):
                 claim, sign = ratios, "="
-            left, right = claim.args
+            left, right = claim.args[:2]
         reading = self._reading(claim, premises, left.free, right.free)
         reading = with_finite_sequences(with_integers(reading))
         return self._up_to_a_constant(reading, Op(sign)) if sign in constants.SIGNS else [reading]

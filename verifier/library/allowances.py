@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import filterfalse
 
-from verifier.document.notation.forms import has
+from verifier.document.notation.forms import has, is_zero
 from verifier.document.notation.names import names_in, uses_in
 from verifier.document.roles import Role
 from verifier.document.visibility import NOTHING
@@ -17,7 +17,7 @@ from verifier.library.goals import holds
 from verifier.library.values import has_a_derivative, in_letters_of, letter_of, without_zero
 from verifier.numeric import Effort, Evidence, Outcome, examine
 from verifier.reading.syntax import Kind, Node
-from verifier.terms import Op, Statement, Term, show, subterms, unfold
+from verifier.terms import Op, Statement, Term, make, show, subterms, unfold
 from verifier.verdicts import Step, Verdict
 
 _LOOSE = (Op.UP_TO_CONSTANT, Op.PROPORTIONAL)
@@ -35,6 +35,9 @@ def allow(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
     for line in attempt.lines:
         if line.rests_on and line.step.verdict in (Verdict.UNCHECKED, Verdict.REFUTED):
             line.step = _by_the_givens_alone(line, seed)
+    if any(each.goal.statement.claim.op == Op.AT_MOST for each in questions):
+        for line in (each for each in attempt.lines if each.step.verdict in DOUBTFUL):
+            line.step = _as_a_weak_bound(line.step, seed)
     solved = [question for question in questions if question.at_the_solution]
     goals = (each.at_the_solution for each in solved if each.source.item.premises)
     is_throughout = any(g and not any(map(has_a_derivative, g.assumptions)) for g in goals)
@@ -52,6 +55,15 @@ def allow(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
     for chain in attempt.chains:
         for line in (each for each in chain if each.step.verdict is Verdict.REFUTED):
             line.step = _with_results(line, chain[0], solved, seed)
+
+
+def _as_a_weak_bound(step: Step, seed: int) -> Step:
+    """Where only `≥` is asked for, a `> 0` leaves the case of equality aside."""
+    if step.statement is None or step.statement.claim.op != Op.LESS or not is_zero(step.link.right):
+        return step
+    weak = Statement(make(Op.AT_MOST, *step.statement.claim.args), step.statement.assumptions)
+    found = _tested(step, weak, seed, "the exercise's bound")
+    return replace(found, reason="true, but for equality") if holds(found) else step
 
 
 def _by_the_givens_alone(line: Line, seed: int) -> Step:

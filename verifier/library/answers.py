@@ -121,8 +121,13 @@ class Question:
             return False
         slope = self.goal.subject if self.source.item.premises else goal.claim.args[0]
         name = call_of(first.item.link.left)
-        if slope.op != Op.DERIVATIVE or name is None:
+        if name is None:
             return False
+        if slope.op != Op.DERIVATIVE:
+            # The goal may give a function of its unknown, such as the tangent.
+            found = [each for each in subterms(goal.claim.args[0]) if each.op == Op.VAR]
+            is_named = [letter_of(each.symbol) for each in found] == [name.name.letter]
+            return is_named and any(solves(x, found[0], goal.claim, goal) for x in last.values)
         unknown = slope.args[1]
         letters = {letter_of(each) for each in unknown.free}
         if name.name.letter not in letters and not name.arguments:
@@ -168,7 +173,8 @@ class Question:
     def _is_the_answer(self, line: Line, chain: list[Line], *, is_asked: bool) -> bool:
         """Whether its right side is the answer, worked out as far as the goal has it."""
         statement = self.goal.statement
-        if statement.claim.op != Op.EQUAL or line.item.link.sign not in "=≈≡":
+        is_a_limit = line.item.link.sign == "→" and statement.claim.args[0].op == Op.LIMIT
+        if statement.claim.op != Op.EQUAL or not (line.item.link.sign in "=≈≡" or is_a_limit):
             return False
         # Its value is right only as the value of what is asked, which `2α` is not.
         is_refuted = chain[0].step.verdict is Verdict.REFUTED

@@ -20,6 +20,7 @@ from verifier.terms import Op, Statement, Term
 from verifier.verdicts import Step, Verdict
 
 DOUBTFUL = (Verdict.UNCHECKED, Verdict.CONDITIONAL)
+_SHORT = 8
 Key = tuple[int, Span]
 
 
@@ -63,6 +64,13 @@ class Line:
         shapes = self.item.setting.declared.shapes
         slots = (each.slot for each in self.definitions if not each.use.arguments)
         return any(x in shapes or x._replace(name=x.name.twin) in shapes for x in slots)
+
+    @property
+    def matches_a_letter(self) -> bool:
+        """As `A = Φ` and `L = 1/β` do. A longer formula may be a given that is copied out."""
+        link = self.item.link
+        is_short = link.sign == "=" and len([*link.right.walk()]) <= _SHORT
+        return is_short and self.item.role in (Role.DEFINITION, Role.ASSUMPTION)
 
     @property
     def only_names(self) -> bool:

@@ -19,7 +19,9 @@ from verifier.document.symbols import as_fact
 from verifier.library.answers import Question
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
 from verifier.library.goals import holds
+from verifier.library.rewriting import rewritten
 from verifier.library.set_ups import written_out
+from verifier.library.values import has_a_derivative
 from verifier.reading.document import Document
 from verifier.reading.syntax import Kind
 from verifier.terms import Op, Term, subterms
@@ -44,8 +46,7 @@ def reconsider(
         if holds(step) and not is_carried and _keeps_its_matrices(step, line):
             line.read_as(item, step)
         elif line.step.verdict is Verdict.REFUTED:
-            doubt = "" if step.verdict is Verdict.REFUTED else adoption.doubt_about(line, step)
-            if doubt:
+            if doubt := adoption.doubt_about(line, step):
                 line.step = _withdrawn(line.step, doubt)
             else:
                 blamed.add(line.step.line)
@@ -68,6 +69,26 @@ def follow_its_formulas(
         elif line.step.verdict in DOUBTFUL and has(item.link.left, Kind.DERIVATIVE):
             if step.differs:
                 line.read_as(item, step)
+
+
+def take_its_letters_back(
+    attempt: Attempt, document: Document, background: Document, judge: Judge
+) -> None:
+    """Pass what holds without a matching of letters, such as `A = Φ` for a quoted result."""
+    exercise = judge.model(background).declared
+    borrowed = {
+        id(line.item.link.right): line.item.link.left
+        for line in attempt.lines
+        if line.matches_a_letter and not line.item.in_chain
+        if any(exercise.gives_a_meaning_to(each) for each in line.definitions)
+    }
+    failing = {line.key: line for line in attempt.lines if line.step.verdict in _FAILURES}
+    if not (borrowed and failing):
+        return
+    edited = rewritten(document, lambda side: borrowed.get(id(side), side))
+    for item, step in judge.some(edited, lambda each: Line.key_of(each) in failing, background):
+        if holds(step):
+            failing[Line.key_of(item)].read_as(item, step)
 
 
 def _withdrawn(step: Step, reason: str) -> Step:
@@ -118,8 +139,13 @@ class _Adoption:
         self._answers = {x for q in questions for x in [*filter(q.is_asked_by, openings)][-1:]}
 
     def doubt_about(self, line: Line, own: Step) -> str:
-        """Why a step that only the exercise refutes may yet be right, if it may."""
+        """Why a refuted step may yet be right. `own` is its verdict without the exercise."""
         step, lent = line.step, [*_lent_to(line)]
+        is_a_root = step.statement and any(map(has_a_derivative, step.statement.assumptions))
+        if is_a_root and not (step.fixes or line in self._answers or line.item.chain.arrow):
+            return "it may not be meant as a stationary point"
+        if own.verdict is Verdict.REFUTED:
+            return ""
         needs_numbers = holds(own) and not _keeps_its_matrices(own, line)
         if needs_numbers:
             if (step.mismatch and not step.fixes) or (self._uses_bold and not _has_bold(line)):

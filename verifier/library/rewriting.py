@@ -57,6 +57,9 @@ class Rule(NamedTuple):
         if (a := use_of(ours)) and (b := use_of(theirs)):
             mine, yours = a.subscripts, b.subscripts
             is_alike = normalize("NFKC", a.name.base) == normalize("NFKC", b.name.base)
+            # A label is the same in roman type, as a word, and in italics, as a run of letters.
+            if len(mine) != len(yours) and a.labelled().name.label == b.labelled().name.label:
+                return is_alike
         elif ours.kind is theirs.kind is Kind.GROUP:
             marks = [each.text[1:-1].replace(";", "|") for each in (ours, theirs)]
             if is_ellipsis(mine[-1]):

@@ -18,11 +18,10 @@ from verifier.library.padding import is_padded
 from verifier.library.standard import is_conditional
 from verifier.library.values import has_a_derivative
 from verifier.reading.syntax import Kind
-from verifier.terms import Op, Statement, Term, make, substitute, subterms
+from verifier.terms import OPERATIONS, Op, Statement, Term, make, substitute, subterms, unfold
 from verifier.verdicts import Outcome, Result, Step, Verdict
 
 _NUMBER = re.compile(r"(?<![\w.])([0-9]+|[A-Z])\.[0-9]+", re.ASCII)
-_SHORT = 8
 
 
 class Routes:
@@ -142,6 +141,10 @@ class Routes:
                 return False
         if not is_conditional(goal.statement) and any(map(is_conditional, statements)):
             return False
+        # Every form of a number is the same number, so its sums are the working.
+        parts = subterms(unfold(goal.statement.claim))
+        if not any(x.free or x.sizes or OPERATIONS[x.op].binds for x in parts):
+            return answer.lines[-1] is not first
         ends = {self._forms.of(side) for side in goal.statement.claim.args[:2]}
         is_ended = answer.lines[-1] is not first or goal.is_substituted_by(statements)
         return is_ended and not ends.issuperset(map(self._forms.of, middles))
@@ -175,7 +178,8 @@ class Routes:
         claims = [term for line, each in work.items() for term in (each.claim, *line.values)]
         is_whole = answer.result is Result.RIGHT and not answer.is_by_parameters
         given = answer.lines[-1].values[-1:] if is_whole else []
-        in_parts = answer.is_by_parameters or self._is_set_to_zero(question)
+        tends = any(line.item.link.sign == "→" for line in answer.lines)
+        in_parts = answer.is_by_parameters or tends or self._is_set_to_zero(question)
         return not question.ingredients.lacking(claims, context, given, in_parts=in_parts)
 
     def _is_set_to_zero(self, question: Question) -> bool:
@@ -191,7 +195,7 @@ class Routes:
         answer = self._answers[question]
         before = [line for line in self._attempt.lines if line.place < answer.place]
         numbers = self._numbers_after(None) - {question.source.step.tag, self._exercise[2:]}
-        matched = list(filter(_matches_a_letter, before))
+        matched = [line for line in before if line.matches_a_letter]
         is_quoting = bool(numbers) or any(line.is_quoted for line in before)
         is_confirmed = all(line.step.verdict not in DOUBTFUL for line in answer.lines)
         is_sound = not any(map(_may_be_a_slip, self._attempt.chains))
@@ -249,13 +253,6 @@ def _from_end_to_end(chain: Sequence[Statement]) -> Statement | None:
         return None
     assumptions = dict.fromkeys(each for step in chain for each in step.assumptions)
     return Statement(make(Op.EQUAL, left, right), tuple(assumptions))
-
-
-def _matches_a_letter(line: Line) -> bool:
-    """As `A = Φ` and `L = 1/β` do. A longer formula may be a given that is copied out."""
-    link = line.item.link
-    is_short = len([*link.right.walk()]) <= _SHORT
-    return line.item.role is Role.DEFINITION and link.sign == "=" and is_short
 
 
 def _may_be_a_slip(chain: Sequence[Line]) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verifier.document.chance_roles import has_chance
-from verifier.document.notation.forms import has, is_literal, is_unnamed_constant
+from verifier.document.notation.forms import has, is_literal, without_constants
 from verifier.document.notation.names import call_of, light
 from verifier.document.roles import Role
 from verifier.library.attempts import DOUBTFUL, Attempt, Key, Line
@@ -40,7 +40,8 @@ def _set_up_by(chain: list[Line], formulas: Sequence[Rule]) -> Iterator[Rule]:
     left = links[0].left
     use = call_of(left.args[0] if left.kind is Kind.FUNCTION else left)
     is_open = first.step.verdict in DOUBTFUL and first.item.role is not Role.ANSWER
-    is_open |= has_chance(left) and _without_constants(links[0].right) != links[0].right
+    is_named = has_chance(left) or first.item.role is Role.DEFINITION
+    is_open |= is_named and without_constants(links[0].right) != links[0].right
     is_a_function = first.item.role is Role.DEFINITION and use and use.arguments
     is_read = all(x.sign in "=≔" and x.right.kind is not Kind.UNREADABLE for x in links)
     body = links[0 if is_literal(links[-1].right) else -1].right
@@ -57,18 +58,12 @@ def _with(node: Node, formulas: Sequence[Rule]) -> Node:
         return replace(node, args=(body, *node.args[1:]))
     if node.kind is Kind.JUXTAPOSED and has(node, Kind.DERIVATIVE):
         return replace(node, args=tuple(_with(each, formulas) for each in node.args))
-    exact = [each for each in formulas if _without_constants(each.value) == each.value]
+    exact = [each for each in formulas if without_constants(each.value) == each.value]
     return put_in(node, exact, lambda each: _with(each, formulas))
 
 
 def _under_a_derivative(rule: Rule) -> Iterator[Rule]:
-    value = _without_constants(rule.value)
+    value = without_constants(rule.value)
     yield Rule(rule.pattern, value)
     if (use := call_of(rule.pattern)) and use.arguments and not has_chance(rule.pattern):
         yield Rule(rule.pattern.args[0], value)
-
-
-def _without_constants(formula: Node) -> Node:
-    terms = formula.args if formula.kind is Kind.SUM else ()
-    kept = tuple(each for each in terms if not is_unnamed_constant(each))
-    return replace(formula, args=kept) if kept[1:] else kept[0] if kept else formula

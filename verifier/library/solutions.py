@@ -8,13 +8,13 @@ from dataclasses import replace
 from verifier.bugs import describe_bug
 from verifier.checking import Judge
 from verifier.document.notation.forms import ORDERING, has, is_zero
-from verifier.library.aliases import Letters
 from verifier.library.allowances import allow, doubt_special_cases
 from verifier.library.answers import Answer, Question, is_written_alike
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
 from verifier.library.goals import Goal, goal_steps, holds
 from verifier.library.index import Entry, LibraryError
-from verifier.library.lending import follow_its_formulas, reconsider
+from verifier.library.lending import follow_its_formulas, reconsider, take_its_letters_back
+from verifier.library.letters import Letters
 from verifier.library.problems import notations_of
 from verifier.library.routes import Routes
 from verifier.library.shelf import Shelf
@@ -70,6 +70,7 @@ class Exercise:
         attempt = Attempt(model, [step for report in reports for step in report.steps])
         try:
             allow(attempt, self.questions, self._seed)
+            take_its_letters_back(attempt, document, self._background, self._judge)
             reconsider(attempt, document, self.questions, self._judge)
             follow_its_formulas(attempt, document, self._background, self._judge)
             doubt_special_cases(attempt, self.questions, self._seed)

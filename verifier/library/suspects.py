@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verifier.checking.engines import Engines
-from verifier.document.notation.forms import has, is_literal
+from verifier.document.notation.forms import has, is_literal, without_constants
 from verifier.document.notation.names import light, names_in, size_of, unbracketed
 from verifier.document.roles import Role
 from verifier.library.answers import Question
@@ -18,12 +18,12 @@ from verifier.library.values import (
     letter_of,
     without_zero,
 )
-from verifier.numeric import Effort, Outcome
+from verifier.numeric import Effort, Outcome, examine
 from verifier.reading.syntax import Kind, Link, Node
 from verifier.repair import find_repairs
 from verifier.repair.candidates import OF_THE_PEN
 from verifier.repair.slips import brackets, factors, powers, terms
-from verifier.terms import Op, Statement, unfold
+from verifier.terms import Op, Statement, make, subterms, unfold
 from verifier.verdicts import Verdict
 
 _SLIPS = (
@@ -47,6 +47,7 @@ def is_suspect(line: Line, attempt: Attempt, questions: Sequence[Question]) -> b
     return (
         _miscalculates(line)
         or _changes_its_mind(line, attempt)
+        or _has_other_slopes(line, questions)
         or _is_one_slip_away(line, questions)
     )
 
@@ -87,9 +88,8 @@ def _is_one_slip_away(line: Line, questions: Sequence[Question]) -> bool:
     link, engines = line.item.link, Engines(0)
     if link.sign not in "=≡" or size_of(link) < _SUBSTANCE:
         return False
-    found = (engines.examine(each, Effort.SCREEN) for each in _meanings(line, link, questions))
-    outcomes = {each.outcome for each in found}
-    if Outcome.AGREES in outcomes or Outcome.DIFFERS not in outcomes:
+    written = [*_meanings(line, link, questions)]
+    if not written or any(map(engines.agrees, written)):
         return False
 
     def holds(edited: Link, thorough: bool) -> bool:
@@ -120,3 +120,25 @@ def _meanings(line: Line, link: Link, questions: Sequence[Question]) -> Iterator
             claim = in_letters_of(reading.claim, *root)
             if unfold(claim).free <= known and not has_a_derivative(claim):
                 yield Statement(without_zero(claim), root)
+
+
+def _has_other_slopes(line: Line, questions: Sequence[Question]) -> bool:
+    """Whether what it calls a constant varies with what the exercise differentiates by."""
+    link = line.item.link
+    exact = replace(link, right=without_constants(link.right))
+    if exact.right == link.right or link.sign != "=":
+        return False
+    stated = [each.goal.statement for each in questions]
+    parts = subterms(*(term for goal in stated for term in (goal.claim, *goal.assumptions)))
+    variables = dict.fromkeys(each.args[1] for each in parts if each.op == Op.DERIVATIVE)
+    bounds = [each for goal in stated for each in goal.assumptions if each.op != Op.EQUAL]
+    for equation in line.as_claim(exact)[-1:]:
+        sides = equation.claim.args[:2]
+        shared = frozenset.intersection(*(unfold(each).free for each in sides))
+        for variable in variables if sides[0].shape.is_scalar else ():
+            if shared.issuperset(each for each in variable.free if not each.integer):
+                claim = make(Op.EQUAL, *(make(Op.DERIVATIVE, each, variable) for each in sides))
+                slopes = Statement(claim, (*equation.assumptions, *bounds))
+                if examine(slopes, 0, Effort.SCREEN).outcome is Outcome.DIFFERS:
+                    return True
+    return False

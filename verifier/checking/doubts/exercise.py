@@ -12,9 +12,20 @@ from verifier.checking.doubts.doubt import DECLARE, STATE_THE_LAW, Doubt
 from verifier.document.chance_roles import chances
 from verifier.document.facts import Quality
 from verifier.document.model import Item
-from verifier.document.notation.definitions import Definition
-from verifier.document.notation.forms import ORDERING, is_literal
-from verifier.document.notation.names import EMPTY, Use, call_of, light, names_in, use_of
+from verifier.document.notation.defining import covers
+from verifier.document.notation.definitions import Definition, is_density
+from verifier.document.notation.forms import ORDERING, is_literal, is_zero
+from verifier.document.notation.names import (
+    EMPTY,
+    Name,
+    Use,
+    call_of,
+    calls_in,
+    light,
+    names_in,
+    use_of,
+    uses_in,
+)
 from verifier.document.roles import Role
 from verifier.document.symbols import Symbols
 from verifier.elaborate.properties import of_symbol
@@ -34,14 +45,18 @@ def about_the_chapter(item: Item, reading: Reading) -> Iterator[Doubt]:
         yield _plain("it turns on a law that the exercise does not give", STATE_THE_LAW)
     if any(map(_is_over_a_region, link.walk())):
         yield _plain("it is not said what its integrals are taken over", "give them limits")
+    if any(_starts_at_zero(node, item.setting.declared) for node in link.walk()):
+        yield _plain("its sum has a term of index 0, which the exercise lacks", DECLARE)
+    if call := _with_other_arguments(item):
+        yield _plain(f"the exercise's `{call.name}` takes other arguments", DECLARE)
     if link.sign in ORDERING:
         if is_literal(link.left) or is_literal(link.right) or _holds_loosely(reading.statement):
             yield _plain("it may rest on signs or bounds that are not stated", DECLARE)
-    asked = {name.letter for each in item.goals for name in names_in(each.left, each.right)}
-    for each in _on_one_side(reading.statement, item.setting.declared):
-        if normalize("NFKC", each.name).partition("(")[0] not in asked:
-            reason = f"`{each.name}` stands on one side only, and the exercise does not give it"
-            yield Doubt(reason, DECLARE)
+    if name := _of_two_kinds(item, reading):
+        yield Doubt(f"`{name}` may be another family at each index letter", "use two letters")
+    for each in _untied(item, reading)[:1]:
+        reason = f"`{each.name}` stands on one side only, and the exercise does not tie it"
+        yield Doubt(reason, DECLARE)
 
 
 def _plain(reason: str, hint: str) -> Doubt:
@@ -50,12 +65,51 @@ def _plain(reason: str, hint: str) -> Doubt:
 
 
 def _names_a_case(item: Item, reading: Reading, goals: Sequence[Link]) -> bool:
-    """As "so it holds for N = k + 1" does."""
+    """As "so it holds for N = k + 1" does, and `y = a_k` after "take a_k = 1"."""
     link = item.link
-    if item.formula.display or item.in_chain or item.premises or not call_of(link.left):
+    if use_of(link.left) and use_of(link.right) and item.role is not Role.ANSWER:
+        return all(light(each.right) != light(link.right) for each in goals)
+    if item.formula.display or item.in_chain or not call_of(link.left):
         return False
-    is_asked = item.role is Role.ANSWER or any(light(x.left) == light(link.left) for x in goals)
+    is_asked = any(_named(each.left) == _named(link.left) for each in goals)
     return not (is_asked or link.citations or any(each.number for each in reading.used))
+
+
+def _of_two_kinds(item: Item, reading: Reading) -> Name | None:
+    """A defined family whose index letters have other ranges, as a network's `a_j` and `a_k` do."""
+    ranges, uses = (
+        item.setting.declared.ranges,
+        [*uses_in(item.link.left), *uses_in(item.link.right)],
+    )
+    for name in (each.use.name for each in reading.used if len(each.use.subscripts) == 1):
+        letters = {x.subscripts[0].text for x in uses if x.name == name and len(x.subscripts) == 1}
+        ends = {light(ranges[each][1]) if each in ranges else None for each in letters}
+        if len(ends) > 1 and all(map(str.islower, letters)):
+            return name
+    return None
+
+
+def _named(side: Node) -> set[str]:
+    return {name.letter for name in names_in(side)}
+
+
+def _starts_at_zero(node: Node, declared: Symbols) -> bool:
+    """Whether a sum has a term before the exercise's first, as one that absorbs a bias does."""
+    if node.kind is not Kind.BIG or node.args[1].text != "=":
+        return False
+    (index, start), last = node.args[1].args[:2], light(node.args[2])
+    ends = declared.ranges.get(index.text)
+    return ends is not None and is_zero(start) and not is_zero(ends[0]) and light(ends[1]) == last
+
+
+def _with_other_arguments(item: Item) -> Use | None:
+    """A call of a function of the exercise's, which none of its definitions fits."""
+    declared = item.setting.declared
+    for use in (each for side in (item.link.left, item.link.right) for each in calls_in(side)):
+        known = [x for x in declared.definitions.get(use.slot, ()) if x.use.arguments]
+        if known and not (is_density(use) or any(covers(x, Definition(use, EMPTY)) for x in known)):
+            return use
+    return None
 
 
 def _is_over_a_region(node: Node) -> bool:
@@ -96,13 +150,14 @@ def _holds_loosely(statement: Statement) -> bool:
     return examine(loose, 0, Effort.FULL).outcome is not Outcome.DIFFERS
 
 
-def _on_one_side(statement: Statement, declared: Symbols) -> list[Symbol]:
-    """The undeclared symbols that nothing ties to the other side."""
+def _untied(item: Item, reading: Reading) -> list[Symbol]:
+    """The symbols that only the right side has, and the undeclared ones that only the left has."""
+    statement, declared = reading.statement, item.setting.declared
     left, right = (unfold(side).free for side in statement.claim.args[:2])
-    given = {slot.name.base for slot in declared.shapes} | {
-        str(slot.name) for slot in declared.shapes
-    }
+    given = {x for slot in declared.shapes for x in (slot.name.base, str(slot.name))}
+    given |= {x for each in item.goals or () for x in _named(each.left) | _named(each.right)}
+    strangers = {x for x in left ^ right if normalize("NFKC", x.name).split("(")[0] not in given}
+    brought_in = frozenset() if item.premises or reading.has_chance else right - left
     tied = (each.free for each in statement.assumptions if each.op == Op.EQUAL)
     related = frozenset().union(*(each for each in tied if each & left and each & right))
-    alone = (each for each in (left ^ right) - related if not each.integer)
-    return sorted(each for each in alone if normalize("NFKC", each.name) not in given)
+    return sorted(each for each in (strangers | brought_in) - related if not each.integer)

@@ -181,3 +181,9 @@ def renamed(node: Node, names: Mapping[Name, Node]) -> Node:
 def is_unnamed_constant(term: Node) -> bool:
     term = term.args[0] if term.kind is Kind.NEGATIVE else term
     return spelling(term).rstrip(".′'") in conventions.UNNAMED_CONSTANTS
+
+
+def without_constants(formula: Node) -> Node:
+    terms = formula.args if formula.kind is Kind.SUM else ()
+    kept = tuple(each for each in terms if not is_unnamed_constant(each))
+    return replace(formula, args=kept) if kept[1:] else kept[0] if kept else formula

@@ -142,7 +142,8 @@ class _Range:
             self.runs[subject.text] = _Run(plus(other, relation.text == ">"), is_open=True)
             return
         elif relation.text in "∈∉":
-            if subject.text not in work.usage.indices - conventions.POINTS or set_letter(other):
+            indices = {*work.usage.indices, *work.declared.ranges} - conventions.POINTS
+            if subject.text not in indices or set_letter(other):
                 raise self._unreadable()
             self.runs[subject.text] = _Run()
         else:
