@@ -339,7 +339,7 @@ def test_a_constant_that_varies_with_the_unknown_is_not_passed(mark, power, is_t
     entry = MEAN.replace(" + N$", r" + s^2$, $s \in \mathbb R$") + GOAL
     entry += r"$$\frac{\partial Q}{\partial s} = 2 s$$"
     text = (
-        rf"$$Q = \sum_n g_n (x_n - \mu)^2 + s^{power} + \text{{const}}$$ {WORKED} and"
+        rf"$$Q = \sum_n g_n (x_n - \mu)^{power} + s^{power} + \text{{const}}$$ {WORKED} and"
         "\n\n"
         r"$$\frac{\partial Q}{\partial s} = \frac{\partial s^2}{\partial s} = 2 s$$"
     ).replace("$$ $$", "$$\n\n$$")

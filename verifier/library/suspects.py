@@ -32,6 +32,7 @@ _SLIPS = (
     *(brackets.lost_logarithm, terms.reversed_difference),
 )
 _PATCHES, _STEPS = 40, 100_000
+_READINGS = 3
 _SUBSTANCE = 7
 """The parts that a line must have, for it to be no chance that an edit makes it true."""
 _ZERO = Node(Kind.NUMBER, "0")
@@ -105,7 +106,7 @@ def _is_one_slip_away(line: Line, questions: Sequence[Question]) -> bool:
 
 def _meanings(line: Line, link: Link, questions: Sequence[Question]) -> Iterator[Statement]:
     """As an identity, and as what holds at the exercise's root, where a slope is zero."""
-    readings = line.as_claim(link)[-1:]
+    readings = line.as_claim(link)[-_READINGS:]
     yield from readings
     slopes = (each for each in link.left.walk() if each.kind is Kind.DERIVATIVE)
     varied = {name.letter for each in slopes for name in names_in(each.args[-1])}
@@ -132,13 +133,15 @@ def _has_other_slopes(line: Line, questions: Sequence[Question]) -> bool:
     parts = subterms(*(term for goal in stated for term in (goal.claim, *goal.assumptions)))
     variables = dict.fromkeys(each.args[1] for each in parts if each.op == Op.DERIVATIVE)
     bounds = [each for goal in stated for each in goal.assumptions if each.op != Op.EQUAL]
-    for equation in line.as_claim(exact)[-1:]:
+
+    def differs(equation: Statement) -> Iterator[bool]:
         sides = equation.claim.args[:2]
         shared = frozenset.intersection(*(unfold(each).free for each in sides))
         for variable in variables if sides[0].shape.is_scalar else ():
             if shared.issuperset(each for each in variable.free if not each.integer):
                 claim = make(Op.EQUAL, *(make(Op.DERIVATIVE, each, variable) for each in sides))
                 slopes = Statement(claim, (*equation.assumptions, *bounds))
-                if examine(slopes, 0, Effort.SCREEN).outcome is Outcome.DIFFERS:
-                    return True
-    return False
+                yield examine(slopes, 0, Effort.SCREEN).outcome is Outcome.DIFFERS
+
+    found = [*filter(None, ([*differs(each)] for each in line.as_claim(exact)[:_READINGS]))]
+    return bool(found) and all(map(any, found))

@@ -69,7 +69,8 @@ def _names_a_case(item: Item, reading: Reading, goals: Sequence[Link]) -> bool:
     link = item.link
     if use_of(link.left) and use_of(link.right) and item.role is not Role.ANSWER:
         return all(light(each.right) != light(link.right) for each in goals)
-    if item.formula.display or item.in_chain or not call_of(link.left):
+    is_solved = any(each.fact.body.link.right.span.end for each in item.premises)
+    if item.formula.display or item.in_chain or is_solved or not call_of(link.left):
         return False
     is_asked = any(_named(each.left) == _named(link.left) for each in goals)
     return not (is_asked or link.citations or any(each.number for each in reading.used))
