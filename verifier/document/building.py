@@ -365,6 +365,8 @@ class _Builder:
             at.shown.trails and is_side_condition(at.link)
         ):
             return
+        if casting.role is Role.CLAIM and at.link.right.kind is Kind.UNREADABLE:
+            return
         is_set = is_zero(at.subject) and len(links) > 1
         whole = (
             at.link

@@ -27,6 +27,7 @@ from verifier.document.notation.definitions import Definition, with_indices
 from verifier.document.notation.forms import (
     COMPARING,
     ORDERING,
+    constants_in,
     has,
     index_range,
     is_bound,
@@ -96,7 +97,8 @@ class Stated:
         return replace(link, right=both) if link is low else replace(link, left=both)
 
     def _fact(self, body: object, about: set[str], scope: Scope) -> Fact[Any]:
-        return Fact(body, frozenset(about - conventions.CONSTANTS or about), scope, self._origin)
+        symbols = about - constants_in(self._at.link.left, self._at.link.right)
+        return Fact(body, frozenset(symbols or about), scope, self._origin)
 
     def _reach(self) -> Scope:
         """Of an assumption or a value."""
@@ -275,6 +277,8 @@ class Stated:
 
     def _asserted(self) -> Iterator[Fact[Any]]:
         link, casting = self._at.link, self._casting
+        if link.right.kind is Kind.UNREADABLE and not casting.definitions:
+            return
         for definition in casting.definitions:
             if not is_recursive(definition) and not self._at.shown.is_alternative:
                 yield self._claimed(definition, (link,))

@@ -50,6 +50,7 @@ SLIPS: dict[Slip, int] = {
     factors.lost_matrix: 3,
     powers.exponent: 3,
     brackets.lost_brackets: 2,
+    terms.lost_sign: 3,
     terms.lost_operator: 3,
     factors.lost_last_factor: 2,
     terms.stray_operator: 2,
@@ -64,7 +65,7 @@ SLIPS: dict[Slip, int] = {
     terms.off_by_one: 2,
 }
 """How common each slip is, relative to the others. The weights are a judgement, not a count."""
-OF_THE_PEN = (terms.sign, factors.number, powers.inverse, powers.evident_square)
+OF_THE_PEN = (terms.sign, terms.lost_sign, factors.number, powers.inverse, powers.evident_square)
 """No fact that an author leaves unsaid looks like one of these, as a term that is zero does."""
 OF_SHAPE = SLIPS.keys() - {
     *(terms.sign, terms.all_signs, terms.reversed_difference, terms.swapped_limits),

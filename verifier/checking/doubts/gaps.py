@@ -100,7 +100,8 @@ def about_gaps(item: Item, reading: Reading) -> Iterator[Doubt]:
     unread = {each.use.name.base for each in reading.setting.meaningless}
     for name in sorted(unread & bases_in(item.link.left, item.link.right)):
         yield Doubt(f"the definition of `{name}` could not be read", "respell it")
-    if reading.unimposed:
+    free = {each.name.base for each in reading.symbols} | {x.use.name.base for x in reading.used}
+    if any(reading.has_chance or each.about & free for each in reading.unimposed):
         yield Doubt("an equation that the text assumes could not be imposed", DECLARE, True)
     if reading.is_strained:
         yield Doubt("its shapes fit only in an unusual way", DECLARE)

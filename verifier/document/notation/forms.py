@@ -44,7 +44,14 @@ def is_literal(node: Node) -> bool:
     bases = {name.base for name in names_in(node)}
     if conventions.KRONECKER_DELTA in bases:
         is_read &= any(each.kind is Kind.SUBSCRIPT for each in node.walk())
-    return is_read and bases <= conventions.CONSTANTS
+    return is_read and bases <= conventions.CONSTANTS and bases <= constants_in(node)
+
+
+def constants_in(*nodes: Node) -> frozenset[str]:
+    """The letters that are no symbols there. `πₖ` is one."""
+    uses = (use for node in nodes for use in uses_in(node))
+    is_a_family = any(use.name.base == conventions.PI and use.subscripts for use in uses)
+    return conventions.CONSTANTS - {conventions.PI} if is_a_family else conventions.CONSTANTS
 
 
 def is_zero(node: Node) -> bool:

@@ -24,11 +24,13 @@ class Fit(NamedTuple):
     run: Inference
     ranks: Mapping[Slot, Rank]
     overrules_the_text: bool = False
+    is_only_resized: bool = False
+    """Whether it overrules no more than sizes, as if all were equal."""
 
     @property
     def is_strained(self) -> bool:
         is_odd = bool(self.run.oddities) or any(map(is_unlikely, self.ranks.items()))
-        return is_odd or self.overrules_the_text
+        return is_odd or (self.overrules_the_text and not self.is_only_resized)
 
     def demotes(self, unknown: Unknown, work: Work) -> bool:
         """Whether it has a lower rank than the text or its type gives it."""
@@ -67,7 +69,7 @@ def fit(drafts: Sequence[Draft], work: Work, pinned: Mapping[Slot, Rank]) -> Fit
     stated = {slot: fact.body.shape for slot, fact in sorts.items() if fact.body.shape}
     result = Fit(*best_fit(drafts, stated | declared, setting.costs, {**firm, **pinned}))
     if result.run.errors and stated:
-        looser = Fit(*best_fit(drafts, declared, setting.costs, {**firm, **pinned}), True)
+        looser = Fit(*best_fit(drafts, declared, setting.costs, {**firm, **pinned}), True, True)
         result = result if looser.run.errors else looser
     if result.run.errors and firm:
         looser = Fit(*best_fit(drafts, declared, setting.costs, pinned), True)

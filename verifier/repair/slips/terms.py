@@ -122,6 +122,17 @@ def lost_operator(draft: Draft) -> Patches:
                     yield draft.wrapped(site, "- ")
 
 
+def lost_sign(draft: Draft) -> Patches:
+    """Those of `lost_operator` that leave a product which is seldom meant, as `ln a ln b`."""
+    for product in draft.of_kind(Kind.JUXTAPOSED):
+        for before, site in pairwise(product.children()):
+            if before.node.kind is Kind.FUNCTION and site.node.kind in (
+                Kind.FUNCTION,
+                Kind.FRACTION,
+            ):
+                yield from (draft.wrapped(site, sign) for sign in ("+ ", "- "))
+
+
 def stray_operator(draft: Draft) -> Patches:
     """A `+` between two symbols that should be multiplied."""
     for site in draft.of_kind(Kind.SUM):
