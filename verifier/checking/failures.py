@@ -28,9 +28,10 @@ from verifier.checking.suppositions import Rescue, by_another_convention, rescue
 from verifier.document.facts import Fact
 from verifier.document.notation.definitions import is_density
 from verifier.document.notation.forms import ORDERING, calculates, is_elementary, is_literal
-from verifier.document.notation.names import call_of
+from verifier.document.notation.names import bases_in, call_of
 from verifier.document.roles import Role
 from verifier.elaborate.drafts import Mismatch, Unreadable
+from verifier.elaborate.links import elaborate
 from verifier.elaborate.reading import Outcome as Elaborated
 from verifier.elaborate.reading import Reading
 from verifier.numeric import Effort, Outcome
@@ -103,7 +104,18 @@ class Failure:
     def _self_contained(self) -> list[Reading]:
         """The first and the last failing readings in which the answer brings in nothing new."""
         found = [each for each in map(self._plainly, self._inquiry.failed) if not each.introduced]
-        return list({each.statement: each for each in (*found[:1], *found[-1:])}.values())
+        chosen = (*self._substituted(found[0]), found[0], found[-1]) if found else ()
+        return list({each.statement: each for each in chosen}.values())
+
+    def _substituted(self, reading: Reading) -> list[Reading]:
+        """The reading that writes out only what the step itself does: names that go from it."""
+        link = self._item.link
+        going = bases_in(link.left) - bases_in(link.right)
+        taken = frozenset(each for each in reading.choices.taken if each.use.name.base in going)
+        if not taken or taken == reading.choices.taken:
+            return []
+        found = elaborate(link, reading.setting, replace(reading.choices, taken=taken)).readings
+        return [x for x in found[:1] if not x.unmatched and not self._engines.agrees(x.statement)]
 
     def _may_be_a_constraint(self, reading: Reading) -> bool:
         """Whether it sets to a number, or bounds, something of which nothing has been said."""
@@ -172,6 +184,15 @@ class Failure:
                 yield Doubt(
                     reason, f"write `Let` before line {line}, if that is a definition", is_own
                 )
+        premise, lost = fullest.choices.premise, self._inquiry.failed[0].lost
+        if (
+            premise
+            and lost
+            and self._item.role is Role.CLAIM
+            and self._inquiry.unconfirmed(premise)
+        ):
+            reason = f"`{lost[0].name}` goes, as in the line before, which was not confirmed either"
+            yield Doubt(reason, f"write `Let ${lost[0].name} := …$.`")
         if self._is_open(fullest):
             yield from unheeded(self._item, fullest, self._is_news)
         if undecided:

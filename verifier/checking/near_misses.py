@@ -10,6 +10,7 @@ from functools import lru_cache
 from verifier.checking.finding import Way
 from verifier.checking.probes import vanishes
 from verifier.checking.repairs import Repairer
+from verifier.document import conventions
 from verifier.document.facts import Quality
 from verifier.document.model import Item
 from verifier.document.notation.definitions import is_density
@@ -18,7 +19,7 @@ from verifier.document.notation.names import call_of, light, names_in, size_of, 
 from verifier.document.roles import Role
 from verifier.document.usage import roots
 from verifier.elaborate.reading import Reading
-from verifier.reading.syntax import Kind, Link
+from verifier.reading.syntax import Kind, Link, Node
 from verifier.repair import find_repairs
 from verifier.repair.candidates import OF_SHAPE, OF_THE_PEN, SLIPS, Slip
 from verifier.repair.changes import Patch
@@ -144,10 +145,19 @@ def _is_telling(item: Item, link: Link, reading: Reading, repairer: Repairer) ->
     # A step of a chain may do no more than write a name out. Elsewhere, that is a new definition.
     is_opening = item.link is item.chain.links[0] and call_of(link.left) and not item.continues
     is_step = item.in_chain and not is_opening and reading.used
+    is_step = is_step or (
+        reading.has_chance and item.role is Role.CLAIM and _is_a_measure(link.left)
+    )
     left, right = (_leaves(unfold(side)) for side in reading.statement.claim.args[:2])
     return bool(is_step or left != right) and not vanishes(
         link, reading.statement, repairer.engines
     )
+
+
+def _is_a_measure(side: Node) -> bool:
+    """A divergence or an entropy has a value of its own, which a step may write out."""
+    use = call_of(side)
+    return use is not None and use.name.base in conventions.DIVERGENCES | conventions.ENTROPIES
 
 
 @lru_cache(maxsize=1024)

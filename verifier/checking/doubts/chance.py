@@ -23,6 +23,7 @@ from verifier.document.notation.names import (
     is_ellipsis,
     light,
     names_in,
+    spelling,
     uses_in,
 )
 from verifier.document.randomness import Exclusive, Markov, Parameter, Takes, Values
@@ -45,7 +46,11 @@ def about_laws(item: Item, reading: Reading) -> Iterator[Doubt]:
     moments = (
         x for side in sides for _, x in calls_in(side) if x.name.base in conventions.AVERAGES
     )
-    below = bases_in(*(node for each in moments if each.arguments for node in each.subscripts))
+    labels = [node for each in moments if each.arguments for node in each.subscripts]
+    for label in (each for each in labels if reading.has_chance and _is_a_word(each)):
+        reason = f"it is not said what the average `{spelling(label)}` is taken over"
+        yield Doubt(reason, "write it as a sum or an integral", True)
+    below = bases_in(*labels)
     tables = {each.name for each in reading.statement.claim.free if each.integer}
     if reading.has_chance and (left := below & tables - conventions.INDICES):
         yield Doubt(f"`{min(left)}` was taken for an index, and not averaged over", DECLARE, True)
@@ -69,6 +74,10 @@ def about_laws(item: Item, reading: Reading) -> Iterator[Doubt]:
         if is_used and any(each.op in _OPTIMA for each in subterms(reading.statement.claim)):
             reason = f"the optimum may be meant over the range of `{name}` alone"
             yield Doubt(reason, "write the density out, and its range under the `max`", True)
+
+
+def _is_a_word(label: Node) -> bool:
+    return label.kind is Kind.WORD and len(label.text) > 3
 
 
 def _builtin_of(law: Law) -> Builtin | None:

@@ -34,6 +34,8 @@ _VALUED = re.compile(
     r"\\cancelto|\\(?:under|over)brace.*\}\s*[_^]\s*\{?\s*=?\s*(?:\\\w+\s*\{?\s*)?[01I](?!\w)", re.S
 )
 """A brace that is labelled 0, 1 or I."""
+_SPACED = re.compile(r"(?<![A-Za-z\\])(t r|l n|l o g|e x p|d e t) ?(?:\\left)?\(")
+"""As text recognition writes a function's name."""
 _EXPONENT = re.compile(r"[0-9]e[-+]?[0-9]")
 
 
@@ -85,6 +87,9 @@ def about_notation(item: Item, reading: Reading) -> Iterator[Doubt]:
         reason = "`∝` after a logarithm may drop both a term and a factor"
         yield Doubt(reason, r"write `= … + \mathrm{const}`")
     written = item.formula.source.text[link.left.span.start : link.right.span.end]
+    if spaced := _SPACED.search(written):
+        name = spaced[1].replace(" ", "")
+        yield Doubt(f"`{spaced[1]}` may be one name", rf"write `\operatorname{{{name}}}`", True)
     if _VALUED.search(written):
         reason = "a part of it is marked with a value that was not used"
         yield Doubt(reason, "write that value after `Assume that`", True)

@@ -20,7 +20,7 @@ from verifier.document.notation.forms import (
     is_zero,
 )
 from verifier.document.notation.laws import Law
-from verifier.document.notation.names import bases_in, names_in, use_of
+from verifier.document.notation.names import Slot, bases_in, names_in, use_of
 from verifier.document.roles import Role
 from verifier.document.visibility import NO_SUBJECT
 from verifier.elaborate.assumptions import is_left_open
@@ -150,6 +150,8 @@ def _may_stand_for_something(unknown: Unknown, item: Item, reading: Reading) -> 
     left = item.link.left
     asks = calculates(left) or any(each.base.endswith("′") for each in names_in(left))
     is_written = name in names_in(left)
+    if any(reading.setting.facts.definitions(Slot(name, count)) for count in (1, 2)):
+        return True
     if is_marked or (is_a_parameter and (is_written or not _is_explained(unknown, reading))):
         return is_marked
     if asks and not (is_literal(item.link.right) and has(left, Kind.INTEGRAL, Kind.BIG)):
@@ -234,6 +236,8 @@ def remote(item: Item, reading: Reading, is_needed: bool) -> Iterator[Doubt]:
         origin = fact.origin
         name = fact.body.use.name
         is_restyled = name.twin in written and name not in written
+        # Each section of a catalogue has a variable of its own, under one letter.
+        is_restyled |= name.base in conventions.AVERAGES and bool(fact.rests_on)
         is_restyled &= origin.section != item.setting.usage.section
         is_far = is_restyled or (is_needed and item.is_far_from(origin))
         if origin.how is How.STATED and is_far and origin.source:

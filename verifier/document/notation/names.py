@@ -94,6 +94,8 @@ def _name(node: Node) -> Name | None:
     core = node
     while core.kind is Kind.ACCENT:
         core = core.args[0]
+    if node.text == "hat" and core.kind is Kind.POWER and is_number(core.args[1], "2"):
+        core = core.args[0]  # An estimate of σ² is a name of its own.
     if core.kind not in (Kind.LETTER, Kind.WORD):
         return None
     return Name(spelling(node), core.font == "bold")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verifier.document import answers
+from verifier.document import answers, conventions
 from verifier.document.answers import Premise
-from verifier.document.facts import Relation
+from verifier.document.facts import Fact, Relation
 from verifier.document.memory import Equation
 from verifier.document.notation.defining import (
     defined_by,
@@ -24,6 +24,7 @@ from verifier.document.notation.names import (
     Name,
     Slot,
     Use,
+    bases_in,
     call_of,
     calls_in,
     is_ellipsis,
@@ -113,6 +114,7 @@ def as_an_answer(at: Occurrence, found: list[Definition]) -> Casting | None:
         or answers.solved_by(use, conditions)
         or _through_a_definition(at, use, conditions)
     )
+    premises = _nearer(at, premises, conditions)
     if optimal := _as_an_optimum(at, found, premises):
         return optimal
     if not premises:
@@ -122,6 +124,21 @@ def as_an_answer(at: Occurrence, found: list[Definition]) -> Casting | None:
     return Casting(
         Role.ANSWER if is_said else Role.UNCLEAR, word or "follows a condition", found, premises
     )
+
+
+def _nearer(
+    at: Occurrence, premises: list[Premise], equations: Sequence[Equation]
+) -> list[Premise]:
+    """The latest condition instead, if it alone has the letters of the answer."""
+    letters = bases_in(at.link.right) - conventions.CONSTANTS
+
+    def has_them(fact: Fact[Relation]) -> bool:
+        return letters <= bases_in(fact.body.link.left, fact.body.link.right)
+
+    is_stale = premises and not any(has_them(each.fact) for each in premises)
+    if is_stale and equations and equations[-1].is_condition and has_them(equations[-1].fact):
+        return [Premise(equations[-1].fact)]
+    return premises
 
 
 def _through_a_definition(at: Occurrence, use: Use, equations: Sequence[Equation]) -> list[Premise]:

@@ -7,12 +7,14 @@ from dataclasses import replace
 from verifier.document import conventions
 from verifier.document.facts import Relation
 from verifier.document.notation.builtins import DISTRIBUTIONS, formula
+from verifier.document.notation.forms import INTERVALS
 from verifier.document.notation.laws import calls_in
 from verifier.document.notation.names import (
     Name,
     Slot,
     bases_in,
     call_of,
+    light,
     names_in,
     use_of,
     whole_name,
@@ -144,8 +146,10 @@ def integral(context: Context, node: Node) -> Draft:
     if use and use.subscripts and context.is_index(use.subscripts[-1]):
         raise Unreadable(f"an integral over the member `{name}` of a family cannot be checked")
     value = inner.read(body)
-    if below.text == "[,]" and above.kind is Kind.EMPTY:
+    if below.text in INTERVALS and above.kind is Kind.EMPTY:
         below, above = below.args
+    elif light(below) == light(written) and above.kind is Kind.EMPTY:
+        below = above
     if below.kind is not Kind.EMPTY and above.kind is not Kind.EMPTY:
         ends = [_end(context, below), _end(context, above)]
         for support in (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from verifier.document import conventions
 from verifier.document.facts import LogarithmBase
 from verifier.document.notation.builtins import FUNCTIONS, OF_A_DIMENSION, OF_VECTORS, PRIMITIVES
+from verifier.document.notation.forms import lists_entries
 from verifier.document.notation.names import (
     Name,
     Slot,
@@ -117,6 +118,8 @@ def function(context: Context, node: Node) -> Draft:
         )
     if node.text in OPTIMA and (node.text not in _EXTREMES or argument.text[1:2] in (":", "|")):
         return optima.unscripted_optimum(context, node)
+    if node.text in ("det", "tr") and lists_entries(argument):
+        raise Unreadable("an entry in brackets may stand for its matrix", "name the matrix")
     is_group = argument.kind is Kind.GROUP and argument.text[0] in "([{"
     group = argument if is_group else Node(Kind.GROUP, "()", (argument,), span=argument.span)
     use = Use(Name(node.text), (), group)

@@ -17,6 +17,7 @@ from verifier.elaborate.probability.nodes import (
     Key,
     Mention,
     bare,
+    family_of,
     has_chance,
     is_symbol,
     is_variable,
@@ -56,6 +57,8 @@ def note_doubts(context: Context, model: Model, claim: Draft, written: Draft) ->
             work.doubts[f"the law `{name}` was not understood"] = None
     for name in _optima_of_one_side(model, claim):
         work.doubts[f"it is not said what `{name}` is the optimum of"] = None
+    if tabled and _drops_its_parameters(claim):
+        work.doubts["a density is written both with its parameters and without"] = None
     if tabled and (swapped := _swapped_model(claim)):
         work.doubts[f"it is not said how `{swapped}` is related to the other models"] = None
     grounds = [each for each in work.grounds if not isinstance(each.body, Property | Sort)]
@@ -103,6 +106,16 @@ def _optima_of_one_side(model: Model, claim: Draft) -> list[Name]:
     left, right = ({Mention.of(each).name for each in mentions_in(side)} for side in claim.args[:2])
     tabled = (j.name for j in model.joints if j.name and any(each.is_table for each in j.factors))
     return [name for name in tabled if is_marked(name) and left == {name} and name not in right]
+
+
+def _drops_its_parameters(claim: Draft) -> bool:
+    """`p(x, z)` beside `p(x, z; θ)`."""
+    found: dict[object, set[bool]] = {}
+    for each in (Mention.of(x) for x in mentions_in(claim) if x.op == Pending.DENSITY):
+        letters = (family_of(item.args[0]).base.lower() for item in each.variables)
+        key = each.name, len(each.outcomes), *letters
+        found.setdefault(key, set()).add(bool(each.parameters))
+    return any(len(each) > 1 for each in found.values())
 
 
 def _swapped_model(claim: Draft) -> Key | None:

@@ -90,7 +90,12 @@ def _spells(node: Draft, letter: str) -> bool:
 
 
 def _are_kin(one: Draft, other: Draft) -> bool:
-    return is_symbol(one) and str(family_of(one)).lower() == str(family_of(other)).lower()
+    """`x` is a value of `X`, but the event `B` has nothing to do with a variable `b`."""
+    if not is_symbol(one):
+        return False
+    ours, theirs = family_of(one), family_of(other)
+    is_an_event = theirs.base in conventions.EVENTS and ours.base.islower()
+    return str(ours).lower() == str(theirs).lower() and not is_an_event
 
 
 class Separation(NamedTuple):

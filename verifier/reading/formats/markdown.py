@@ -79,7 +79,7 @@ class MarkdownScanner(Scanner):
         rf"{_LINE_START}(?:(?P<fence>[ \t>]*(?:[-*] +)?(?P<ticks>`{{3,}}|~{{3,}}|:{{3,}}"
         r"(?= *\{(?:math|code|include|eval-rst)))"
         r"[ \t]*(?P<info>[^`\r\n]*)(?=[\r\n]|\Z))"
-        r"|(?P<heading> {0,3}(?P<hashes>#{1,6})[ \t]+(?=(?P<words>[^\r\n]*)))"
+        r"|(?P<heading>(?: {0,3}>)* {0,3}(?P<hashes>#{1,6})[ \t]+(?=(?P<words>[^\r\n]*)))"
         r"|(?P<underlined>(?=(?P<title>\w[^\r\n]*)\r?\n(?P<rule>={3,}|-{3,})[ \t]*\r?$))"
         r"|(?P<div>[ \t>]*:{3,}[ \t]*)"
         r"|(?P<callout>(?P<quotes>[ \t>]*>)[ \t]*\[!(?P<type>[\w-]+)[^\]\r\n]*\][-+]?[ \t]*"
