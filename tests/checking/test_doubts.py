@@ -9,19 +9,19 @@ from tests.support import steps
 # fmt: off
 DOUBTED = {
     "average `batch` is taken over": (
-        r"$$M = \frac1m \sum_{j=1}^m u_j^2 = \mathbb E_\text{batch}[u^2]$$"),
+        r"$$M = \frac1m \sum_{j=1}^m u_j^2 + c = \mathbb E_\text{batch}[u^2] + c$$"),
     "with its parameters and without": (
         r"$$\sum_h p(v, h; w) = \sum_h q(h) \frac{p(v, h)}{q(h)}$$"),
     "`t r` may be one name": r"$$\frac{\partial \, t r(C D)}{\partial C} = D^T$$",
     "may stand for its matrix": r"So $$\det(\delta_{kl}) = 1$$",
-    "`G` stands on one side only": (
-        r"Let $G_{ij} = k(u_i, u_j)$. $$f = F F^T G^{-1} t = I t$$"),
+    "`C` stands on one side only": (
+        r"Let $C_{ij} = k(u_i, u_j)$. $$f = F F^T C^{-1} t = I t$$"),
     "as in the line before": (
         r"We find $$v^T v = \sum_{k,l} c_k c_l z_k^T z_l$$"
         r" $$\sum_k c_k (1 - v^T z_k) = \sum_k c_k - \sum_{k,l} c_k c_l z_k^T z_l$$"),
-    "`Var[X]` may no longer mean": (
-        "> # Gamma\n>\n> Let $r > 0$. So $$\\mathrm{Var}[X] = k / r^2 = k r^{-2}$$\n>\n"
-        "> # Exponential\n>\n> Let $r > 0$. So $$\\mathrm{Var}[X] = 1 / r^2$$"),
+    "`Var` may no longer mean": (
+        "> # One\n>\n> Let $p(x) = r e^{-r x}$ for $x > 0$, and $r > 0$."
+        " So $$\\mathrm{Var}[X] = 1 / r^2$$\n>\n> # Another\n>\n> So $$\\mathrm{Var}[X] = r$$"),
     "not always equal": r"The order matters, so $$\sum_k a_k \ln b_k \ne \sum_k b_k \ln a_k$$",
     "marked with a value": r"$$G = c \underbrace{z^T z}_{=1} + b = c + b$$",
     "both a term and a factor": r"$$\ln \mathcal N(y \mid a, s^2) \propto -(y - a)^2$$",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from verifier.checking.decide import Result
@@ -30,11 +31,13 @@ from verifier.document.notation.definitions import is_density
 from verifier.document.notation.forms import ORDERING, calculates, is_elementary, is_literal
 from verifier.document.notation.names import bases_in, call_of
 from verifier.document.roles import Role
-from verifier.elaborate.drafts import Mismatch, Unreadable
+from verifier.elaborate.context import Choices
+from verifier.elaborate.drafts import Mismatch, Unknown, Unreadable
 from verifier.elaborate.links import elaborate
 from verifier.elaborate.reading import Outcome as Elaborated
 from verifier.elaborate.reading import Reading
 from verifier.numeric import Effort, Outcome
+from verifier.reading.syntax import Link
 from verifier.terms import Op, Statement, make
 from verifier.verdicts import Fix, Verdict
 
@@ -101,21 +104,21 @@ class Failure:
         result = Result.FAILS_IN_DOUBT if doubts else Result.FAILS
         return Finding(self._item, result, doubt.reason, doubt.hint, fullest)
 
-    def _self_contained(self) -> list[Reading]:
-        """The first and the last failing readings in which the answer brings in nothing new."""
+    def _self_contained(self) -> Iterator[Reading]:
+        """Some failing readings in which the answer brings in nothing new, the plainest first."""
         found = [each for each in map(self._plainly, self._inquiry.failed) if not each.introduced]
-        chosen = (*self._substituted(found[0]), found[0], found[-1]) if found else ()
-        return list({each.statement: each for each in chosen}.values())
+        fullest, seen = self._inquiry.failed[-1], set[Statement]()
+        plainer = (
+            x for it in _plainer(self._item.link, fullest) for x in self._failing(it, fullest)
+        )
+        for reading in chain(found[:1], islice(plainer, 1), found[-1:]):
+            if reading.statement not in seen:
+                seen.add(reading.statement)
+                yield reading
 
-    def _substituted(self, reading: Reading) -> list[Reading]:
-        """The reading that writes out only what the step itself does: names that go from it."""
-        link = self._item.link
-        going = bases_in(link.left) - bases_in(link.right)
-        taken = frozenset(each for each in reading.choices.taken if each.use.name.base in going)
-        if not taken or taken == reading.choices.taken:
-            return []
-        found = elaborate(link, reading.setting, replace(reading.choices, taken=taken)).readings
-        return [x for x in found[:1] if not x.unmatched and not self._engines.agrees(x.statement)]
+    def _failing(self, choices: Choices, like: Reading) -> list[Reading]:
+        found = map(self._plainly, elaborate(self._item.link, like.setting, choices).readings[:1])
+        return [x for x in found if not x.unmatched and not self._engines.agrees(x.statement)]
 
     def _may_be_a_constraint(self, reading: Reading) -> bool:
         """Whether it sets to a number, or bounds, something of which nothing has been said."""
@@ -154,12 +157,13 @@ class Failure:
         if not reading.unmatched or len(reading.unmatched) > 2 * _UNMATCHED:
             return reading
         reading = min((reading, *with_sizes(reading)), key=lambda each: len(each.unmatched))
-        moving = (
-            u
-            for u in reading.lost
-            if moves_with(reading.statement, reading.symbols[u], self._engines)
-        )
-        return replace(reading, lost=tuple(moving))
+
+        def moves(unknown: Unknown) -> bool:
+            return moves_with(reading.statement, reading.symbols[unknown], self._engines)
+
+        is_rewritten = reading.choices.premise is None
+        introduced = filter(moves, reading.introduced) if is_rewritten else reading.introduced
+        return replace(reading, lost=(*filter(moves, reading.lost),), introduced=(*introduced,))
 
     def _unstrained(self, reading: Reading) -> Reading:
         """Where it fails for numbers too, it does not matter which shapes were meant."""
@@ -287,3 +291,14 @@ def _compares_strangers(statement: Statement) -> bool:
     left, right = (each.free for each in statement.claim.args)
     is_tied = any(each.free & left and each.free & right for each in statement.assumptions)
     return bool(left and right) and left.isdisjoint(right) and not is_tied
+
+
+def _plainer(link: Link, fullest: Reading) -> Iterator[Choices]:
+    """With only the names written out that one side has, or else without the stated laws."""
+    choices = replace(fullest.choices, takes_all=False, equations=(), lawless=fullest.has_chance)
+    left, right = bases_in(link.left), bases_in(link.right)
+    for own in (left - right, right - left):
+        if taken := frozenset(each for each in fullest.used if each.use.name.base in own):
+            yield replace(choices, taken=taken)
+    if fullest.has_chance:
+        yield replace(choices, taken=frozenset())

@@ -146,6 +146,7 @@ class Inquiry:
             claim, assumptions = reading.statement.claim, reading.statement.assumptions
             return self.engines.agrees(Statement(claim, assumptions[:-1]))
         is_special = bool(reading.choices.equations) or any(x.is_solution for x in reading.used)
+        is_special |= bool(reading.guesses and reading.used)
         rewrites = any(not each.unmatched for each in self.failed)
         is_a_slope = has(self.item.link.right, Kind.DERIVATIVE) and not reading.choices.premise
         is_a_slope &= not is_zero(self.item.chain.links[-1].right)

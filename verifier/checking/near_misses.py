@@ -21,7 +21,7 @@ from verifier.document.usage import roots
 from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Kind, Link, Node
 from verifier.repair import find_repairs
-from verifier.repair.candidates import OF_SHAPE, OF_THE_PEN, SLIPS, Slip
+from verifier.repair.candidates import OF_A_NUMBER, OF_A_STRAIN, OF_SHAPE, OF_THE_PEN, SLIPS, Slip
 from verifier.repair.changes import Patch
 from verifier.terms import Op, Term, unfold
 from verifier.verdicts import Fix
@@ -56,14 +56,23 @@ def near_miss(item: Item, reading: Reading, repairer: Repairer) -> Fix | None:
 
 
 def slip_of_the_pen(item: Item, reading: Reading, repairer: Repairer) -> Fix | None:
-    """A sign, a digit or a power that makes an identity of a long step, whatever is in doubt."""
+    """A sign, a digit, a power or a `ln` that makes an identity of a long step, despite doubts."""
     premise = reading.choices.premise
     size = size_of(item.link) + (size_of(premise.body.link) if premise else 0)
     is_long = size >= _LONG and reading.size <= 2 * _LARGEST_READING
     is_a_step = (item.in_chain or item.role is not Role.UNCLEAR) and item.link.sign == "="
-    if not (is_long and is_a_step) or reading.introduced or reading.is_strained:
+    if not (is_long and is_a_step) or reading.introduced:
         return None
-    return _search(item, (reading.setting, reading.choices), repairer, kinds=OF_THE_PEN)
+    kinds = {*OF_THE_PEN, *OF_A_NUMBER * _squares_matter(reading)}
+    way = reading.setting, reading.choices
+    return _search(item, way, repairer, kinds=OF_A_STRAIN if reading.is_strained else kinds)
+
+
+def _squares_matter(reading: Reading) -> bool:
+    """They do not to a symbol that is 0 or 1, or to a projection."""
+    letters = {each.name.letter for each in reading.symbols}
+    is_binary = reading.setting.usage.speaks_of_bits
+    return not is_binary and letters.isdisjoint(conventions.PROJECTIONS)
 
 
 def _is_fair(item: Item, reading: Reading) -> bool:
@@ -144,10 +153,8 @@ def _is_telling(item: Item, link: Link, reading: Reading, repairer: Repairer) ->
         return False
     # A step of a chain may do no more than write a name out. Elsewhere, that is a new definition.
     is_opening = item.link is item.chain.links[0] and call_of(link.left) and not item.continues
-    is_step = item.in_chain and not is_opening and reading.used
-    is_step = is_step or (
-        reading.has_chance and item.role is Role.CLAIM and _is_a_measure(link.left)
-    )
+    is_step = item.in_chain and not is_opening and bool(reading.used)
+    is_step |= reading.has_chance and item.role is Role.CLAIM and _is_a_measure(link.left)
     left, right = (_leaves(unfold(side)) for side in reading.statement.claim.args[:2])
     return bool(is_step or left != right) and not vanishes(
         link, reading.statement, repairer.engines

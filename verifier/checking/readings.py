@@ -65,8 +65,11 @@ class Readings:
         self._item, self._usable, self._setting = item, usable, item.setting
         self._is_wanted = is_wanted
         self._seen: dict[Choices, Outcome] = {}
-        formulas = item.setting.facts.of(Definition) if item.is_converse else ()
-        self._bare = Choices(declined=frozenset(f.body for f in formulas if self._is_at_stake(f)))
+        facts = item.setting.facts
+        stated = (*facts.of(Definition), *facts.of(Relation)) if item.is_converse else ()
+        at_stake: frozenset[Fact[Any]] = frozenset(filter(self._is_at_stake, stated))
+        formulas = frozenset(each.body for each in at_stake if isinstance(each.body, Definition))
+        self._bare = Choices(declined=formulas, at_stake=at_stake)
 
     def _is_at_stake(self, fact: Fact[Any]) -> bool:
         """When an equivalence is read backwards, its hypotheses are what is to be shown."""

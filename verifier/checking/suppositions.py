@@ -11,6 +11,7 @@ from verifier.checking.engines import Engines
 from verifier.checking.probes import vanishes
 from verifier.document import conventions
 from verifier.document.facts import Fact, How, Quality, Relation, Remark, are_exclusive
+from verifier.document.notation.sizes import Rank
 from verifier.document.setting import Setting
 from verifier.document.visibility import NO_SUBJECT
 from verifier.elaborate.assumptions import is_left_open, qualities_of
@@ -20,6 +21,7 @@ from verifier.elaborate.expressions.losses import GRADIENT
 from verifier.elaborate.links import elaborate
 from verifier.elaborate.properties import NEED_A_SQUARE, of_symbol, together
 from verifier.elaborate.reading import Reading
+from verifier.elaborate.shapes.sorts import is_unlikely
 from verifier.reading.syntax import Kind, Link
 from verifier.terms import ONE, Op, Symbol, Term, make, number, show, subterms, var
 
@@ -251,6 +253,8 @@ def _is_plausible(quality: Quality, unknown: Unknown, reading: Reading) -> bool:
         return False
     if quality in _remarks(unknown, reading):
         return True
+    if quality in NEED_A_SQUARE and is_unlikely((unknown.slot, _rank_of(reading.symbols[unknown]))):
+        return False
     measured = (x.args[0].data for x in subterms(reading.statement.claim) if x.op == Op.NORM)
     if quality is Quality.UNIT and reading.symbols[unknown] in measured:
         return False
@@ -264,6 +268,10 @@ def _is_plausible(quality: Quality, unknown: Unknown, reading: Reading) -> bool:
             not reading.setting.usage.is_oblong(unknown.name) or letter in conventions.PROJECTIONS
         )
     return quality not in _UNUSUAL or letter in _UNUSUAL[quality]
+
+
+def _rank_of(symbol: Symbol) -> Rank:
+    return Rank.COLUMN if symbol.shape.is_column else Rank.MATRIX
 
 
 def _groups(reading: Reading) -> Iterator[list[Supposition]]:

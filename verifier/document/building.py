@@ -35,14 +35,14 @@ from verifier.document.problems import updated
 from verifier.document.prose import phrases
 from verifier.document.prose.presentation import Presentation, presentations
 from verifier.document.prose.sentences import Mention, Sentence, sentences_of
-from verifier.document.prose.vocabulary import Cue
+from verifier.document.prose.vocabulary import Cue, Noun
 from verifier.document.roles import Casting, Occurrence, Role, cast
 from verifier.document.scopes import Scopes, enclosing
 from verifier.document.setting import Setting
 from verifier.document.spellings import with_spellings
 from verifier.document.stated import Stated
 from verifier.document.symbols import Symbols
-from verifier.document.usage import Usage
+from verifier.document.usage import Usage, roots
 from verifier.document.visibility import NOTHING, in_scope
 from verifier.reading.document import BlockKind, Document, Formula, Paragraph, Reference
 from verifier.reading.syntax import Chain, Kind, Link, Node
@@ -76,6 +76,7 @@ class _Builder:
         self._usage.speaks_of_complex_numbers = any(
             map(_speaks_of_complex_numbers, self._sentences)
         )
+        self._usage.speaks_of_bits = any(map(_speaks_of_bits, self._sentences))
         self._usage.spoken = {name for each in self._sentences for name in _functions_named(each)}
         for sentence in self._sentences:
             for node in _beside_the_word_matrix(sentence):
@@ -422,6 +423,13 @@ def _speaks_of_complex_numbers(sentence: Sentence) -> bool:
     words = [each.meaning for each in sentence.tokens]
     is_said = any(a is Quality.COMPLEX and isinstance(b, Rank) for a, b in pairwise(words))
     return is_said or any(each.sign == "∈" and set_letter(each.right) == "C" for each in sets)
+
+
+def _speaks_of_bits(sentence: Sentence) -> bool:
+    nodes = (node for each in sentence.mentions for x in roots(each.formula) for node in x.walk())
+    is_listed = any(x.text == "{,}" and all(map(is_literal, x.args)) for x in nodes)
+    is_said = sentence.says(Quality.BINARY, Quality.SIGN, Noun.ONE_HOT)
+    return is_listed or is_said or bool(re.search(phrases.BITS, sentence.wording))
 
 
 def _beside_the_word_matrix(sentence: Sentence) -> list[Node]:

@@ -179,6 +179,7 @@ class Scopes:
             return EVERYWHERE.end
         for block in enclosing(sentence.block):
             is_listing = block.kind is BlockKind.ITEM and block not in self._working
+            is_listing &= all(each.kind is not BlockKind.ITEM for each in enclosing(block.parent))
             if block.kind not in _TRANSPARENT and not is_listing:
                 return self._extents[block].end
         return EVERYWHERE.end

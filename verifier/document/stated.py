@@ -227,6 +227,9 @@ class Stated:
         is_a_sibling = other is not None and other.name.base == definition.use.name.base
         is_simple = other is not None or conventions.IDENTITY in bases_in(definition.body)
         is_assumed = at.shown.cue is Cue.SUPPOSE and is_simple
+        call = call_of(definition.body)
+        is_equated = call is not None and bool(call.arguments and definition.use.arguments)
+        is_assumed |= is_equated and at.memory.is_mentioned(definition.use.name)
         return is_a_sibling or is_assumed or at.sentence.says(Cue.LOCALLY, Cue.OTHERS)
 
     def _ranges(self, definition: Definition) -> tuple[Link, ...]:

@@ -87,6 +87,8 @@ class Usage:
     spoken: set[str] = field(default_factory=set)
     """The letters of the built-in functions that the prose calls by their names."""
     speaks_of_complex_numbers: bool = False
+    speaks_of_bits: bool = False
+    """Whether anything in the document may be 0 or 1."""
     is_network: bool = False
     clues: dict[tuple[Slot, Rank], set[int]] = field(default_factory=lambda: defaultdict(set))
     """The sections in which a symbol is used as a scalar, a vector or a matrix."""

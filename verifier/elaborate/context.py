@@ -40,6 +40,8 @@ class Choices:
     """Whether every name that has a definition is written out, and not just those."""
     declined: frozenset[Definition] = frozenset()
     """The exceptions: those that would be circular."""
+    at_stake: frozenset[Fact[Any]] = frozenset()
+    """What the text assumes, but is to be shown here, as an equivalence is read backwards."""
     equations: tuple[Fact[Relation], ...] = ()
     """The equations of the running text that are assumed. Its bounds always are."""
     premise: Fact[Relation] | None = None

@@ -64,7 +64,7 @@ def bearing_on(context: Context, roots: Sequence[Draft], read: Read) -> list[Imp
         )
         stated = (each for each in work.facts(Relation, sorted(named)) if _is_a_bound(each, named))
         for fact in (*declared, *stated, *work.choices.equations):
-            if fact not in seen:
+            if fact not in seen and fact not in work.choices.at_stake:
                 seen.add(fact)
                 if (key := (fact, indices)) not in read:
                     read[key] = _imposed(context, fact, indices)

@@ -65,8 +65,15 @@ SLIPS: dict[Slip, int] = {
     terms.off_by_one: 2,
 }
 """How common each slip is, relative to the others. The weights are a judgement, not a count."""
-OF_THE_PEN = (terms.sign, terms.lost_sign, factors.number, powers.inverse, powers.evident_square)
+OF_THE_PEN = (
+    *(terms.sign, terms.lost_sign, factors.number, factors.lost_two),
+    *(powers.inverse, powers.evident_square, brackets.lost_logarithm),
+)
 """No fact that an author leaves unsaid looks like one of these, as a term that is zero does."""
+OF_A_NUMBER = (powers.square,)
+"""The same, where no symbol can be its own square."""
+OF_A_STRAIN = (powers.transpose,)
+"""The same, where the shapes as written fit only in an unusual way."""
 OF_SHAPE = SLIPS.keys() - {
     *(terms.sign, terms.all_signs, terms.reversed_difference, terms.swapped_limits),
     *(terms.off_by_one, factors.lost_two, factors.number, powers.exponent),

@@ -31,7 +31,9 @@ from verifier.terms import Op, subterms
 
 _DOUBLED = re.compile(r"(?<![A-Za-z])(([A-Z])\2)[_(]")
 _VALUED = re.compile(
-    r"\\cancelto|\\(?:under|over)brace.*\}\s*[_^]\s*\{?\s*=?\s*(?:\\\w+\s*\{?\s*)?[01I](?!\w)", re.S
+    r"\\cancelto|\\(?:under|over)brace.*\}\s*[_^]"
+    r"\s*\{?\s*=?\s*(?:\\\w+\s*\{?\s*)?[01I](?!\s*\\times|\w)",
+    re.S,
 )
 """A brace that is labelled 0, 1 or I."""
 _SPACED = re.compile(r"(?<![A-Za-z\\])(t r|l n|l o g|e x p|d e t) ?(?:\\left)?\(")

@@ -112,6 +112,8 @@ def _spells_out_a_delta(link: Link) -> bool:
 def _beside_an_arrow(at: Occurrence, casting: Casting) -> Casting:
     """`A ⇒ B` in one formula claims B only where A holds, whatever names they start with."""
     first, *others = at.mention.formula.chains
+    if at.chain.arrow == "⇔" and casting.role is Role.CLAIM and not casting.premises:
+        return replace(casting, premises=premises_of_chain(at))
     if not others or others[0].arrow != "⇒" or casting.role not in (Role.CLAIM, Role.ANSWER):
         return casting
     if at.chain is others[0]:

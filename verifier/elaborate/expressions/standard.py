@@ -19,7 +19,7 @@ from verifier.document.notation.sizes import dim_of
 from verifier.document.visibility import NO_SUBJECT
 from verifier.elaborate import lookup
 from verifier.elaborate.context import Context
-from verifier.elaborate.drafts import Draft, constant, draft
+from verifier.elaborate.drafts import Draft, Unreadable, constant, draft
 from verifier.elaborate.expressions import (
     algebra,
     builtins,

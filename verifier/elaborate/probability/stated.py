@@ -228,6 +228,7 @@ class Stated:
     def assumptions(self) -> list[Assumption]:
         """The relations between probabilities or moments that touch the link's letters."""
         pending = [each for each in knowledge.assumptions(self._context) if _may_be_chance(each[1])]
+        pending = [each for each in pending if each[0] not in self._context.work.choices.at_stake]
         found: list[Assumption] = []
         letters = set(self._letters)
         while touching := [each for each in pending if letters & _inside(each[1])]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from verifier.reading.formula.reach import core
 from verifier.reading.syntax import Kind
 from verifier.repair.changes import Change, Patch
 from verifier.repair.draft import PRODUCTS, Draft, Site
@@ -16,12 +17,20 @@ _LOOK_ALIKE = {"sin": "cos", "cos": "sin", "sinh": "cosh", "cosh": "sinh", "tr":
 def lost_logarithm(draft: Draft) -> Patches:
     """Or a lost exponential, in a step that has one elsewhere."""
     used = {site.node.text for site in draft.of_kind(Kind.FUNCTION)}
-    for site in draft.operands:
-        is_bare = site.parent_kind is not Kind.FUNCTION and not site.is_exponent
-        if is_bare and site.neighbours[1] is None:
+    last = (site for site in draft.operands if site.neighbours[1] is None)
+    for site in dict.fromkeys((*filter(_opens_an_argument, draft.sites), *last)):
+        if site.parent_kind is not Kind.FUNCTION and not (site.is_exponent or site.is_label):
             for name in sorted(used & {"ln", "log", "exp"}):
                 if name != "exp" or site.node.kind is Kind.GROUP:
                     yield draft.wrapped(site, draft.function(name) + " ")
+
+
+def _opens_an_argument(site: Site) -> bool:
+    """A density, a ratio of letters, or a sum or an integral, each of which a `ln` may precede."""
+    node, after = site.node, site.neighbours[1]
+    is_called = after is not None and after.kind is Kind.GROUP and core(node).kind is Kind.LETTER
+    is_a_ratio = node.kind is Kind.FRACTION and node.args[0].kind is not Kind.NUMBER
+    return is_called or is_a_ratio or node.kind in (Kind.BIG, Kind.INTEGRAL)
 
 
 def lost_trace(draft: Draft) -> Patches:
