@@ -180,3 +180,14 @@ def test_an_expansion_does_not_pass_for_vanishing_at_a_root(rest, verdict):
 def test_what_must_hold_for_a_purpose_is_a_condition(purpose, verdict):
     text = f"This must hold{purpose}:\n\n$$a^2 + b \\le a b$$"
     assert steps(text)[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(("tie", "verdict"), [("Let $n q = 2$.", "unchecked"), ("", "refuted")])
+def test_a_symbol_that_is_tied_to_the_variable_of_a_limit_may_move_with_it(tie, verdict):
+    text = tie + "\n\n" + r"$$\lim_{n \to \infty} (1 + q / n)^n = 1 + q$$"
+    assert steps(text)[-1].verdict == verdict
+
+
+def test_a_law_under_its_initials_is_no_product():
+    text = r"This reduces to $$IW(s \mid a, b) = IG(s \mid b/2, a/2)$$"
+    assert steps(text)[-1].verdict == "unchecked"

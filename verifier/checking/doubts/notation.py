@@ -30,6 +30,8 @@ from verifier.reading.syntax import Kind, Link, Node
 from verifier.terms import Op, subterms
 
 _DOUBLED = re.compile(r"(?<![A-Za-z])(([A-Z])\2)[_(]")
+_INITIALS = re.compile(r"(?<![A-Za-z\\])(?!KL)([A-Z]+[A-DFGJ-MQ-Z]) ?\([^()]*(?:\||\\mid)")
+"""A law under its initials, as in `IG(x | a, b)`, unless the last is a usual name for a measure."""
 _VALUED = re.compile(
     r"\\cancelto|\\(?:under|over)brace.*\}\s*[_^]"
     r"\s*\{?\s*=?\s*(?:\\\w+\s*\{?\s*)?[01I](?!\s*\\times|\w)",
@@ -55,13 +57,16 @@ def about_notation(item: Item, reading: Reading) -> Iterator[Doubt]:
         yield Doubt(f"`{name}` may be the imaginary unit", f"write `where ${name}^2 = -1$`", True)
     if _EXPONENT.search(item.formula.source.excerpt(link.right.span)):
         yield Doubt("its `e` may stand for a power of ten", r"write `\times 10^{…}`", True)
-    if doubled := _DOUBLED.search(item.formula.source.excerpt(link.left.span)):
+    left = item.formula.source.excerpt(link.left.span)
+    if doubled := _DOUBLED.search(left) or _INITIALS.search(left):
         yield Doubt(f"`{doubled[1]}` may be one name", rf"write `\mathrm{{{doubled[1]}}}`", True)
     if precision := _defines_a_gaussian_by_its_precision(link):
         reason = f"the Gaussian may be written with its precision `{precision}`"
         yield Doubt(reason, f"write `{precision}^{{-1}}` in it", True)
     if name := _bound_and_free(reading):
         yield Doubt(f"`{name}` is integrated over, and also stands outside", "rename one", True)
+    if name := _tied_to_a_limit(reading):
+        yield Doubt(f"other symbols may move with `{name}` in the limit", "write them out", True)
     if any(map(_may_divide_products, link.walk())):
         yield Doubt("it is unclear how far its `/` reaches", r"write `\frac`", True)
     if (
@@ -199,6 +204,14 @@ def _bound_and_free(reading: Reading) -> str | None:
     bound |= {name.base for name in reading.setting.usage.integrated} if bound else set()
     own = {each.use.name.base for each in reading.used if not each.use.arguments}
     return next(iter(sorted(bound & (own | {str(each.name) for each in reading.lost}))), None)
+
+
+def _tied_to_a_limit(reading: Reading) -> str | None:
+    """As `p` is to `n`, where `n p = λ`."""
+    claim, assumed = reading.statement.claim, reading.statement.assumptions
+    moving = {each.args[0].symbol.name for each in subterms(claim) if each.op == Op.LIMIT}
+    tied = {x.name for each in assumed if each.op == Op.EQUAL for x in each.free}
+    return min(moving & tied, default=None)
 
 
 def _free_indices(reading: Reading, side: int) -> set[str]:
