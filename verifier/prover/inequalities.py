@@ -56,18 +56,20 @@ from verifier.prover.session import Session, gap_of
 from verifier.prover.signs import add_up, by_factors
 from verifier.terms import (
     SCALAR,
+    Nature,
     Op,
     Term,
     make,
     number,
     subterms,
     var,
+    with_nature,
 )
 
 MAX_DEPTH, MAX_GOALS, MAX_TERMS, MAX_CHOICES = 6, 30, 30, 2
 MAX_STEPS, MAX_UNEQUAL_TERMS = 1000, 6
 """Past these, a search seldom succeeds, and most true steps that come here are not proved."""
-_RISING = (Op.ARCTAN, Op.ERF, Op.ARSINH)
+_RISING = with_nature(Nature.ODD | Nature.RISING)
 
 
 def prove_inequality(s: Session, claim: Term) -> None:

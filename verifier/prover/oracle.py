@@ -22,6 +22,7 @@ from verifier.kernel.build import (
 )
 from verifier.prover.session import Stuck
 from verifier.terms import (
+    OPERATIONS,
     Op,
     Symbol,
     Term,
@@ -35,22 +36,7 @@ MAX_STEPS = 8
 MAX_CALLS = 2_000_000
 """A backstop for the algebra between those steps. This count varies by about 1% with the order of
 SymPy's sets, so it is several times what a question that gets an answer takes."""
-_FUNCTIONS = {
-    Op.EXP: "exp",
-    Op.LN: "log",
-    Op.SIN: "sin",
-    Op.COS: "cos",
-    Op.TAN: "tan",
-    Op.ARCSIN: "asin",
-    Op.ARCCOS: "acos",
-    Op.ARCTAN: "atan",
-    Op.SINH: "sinh",
-    Op.COSH: "cosh",
-    Op.TANH: "tanh",
-    Op.ARSINH: "asinh",
-    Op.ARTANH: "atanh",
-    Op.ERF: "erf",
-}
+_FUNCTIONS = {op: each.sympy for op, each in OPERATIONS.items() if each.sympy}
 _OPERATIONS = {name: op for op, name in _FUNCTIONS.items()}
 _ARITHMETIC = (Op.ADD, Op.MUL, Op.POW)
 

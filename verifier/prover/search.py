@@ -35,16 +35,16 @@ from verifier.prover.session import Session, gap_of, vanishing
 from verifier.prover.signs import establish_sign
 from verifier.prover.spectrum import inner_product
 from verifier.prover.totals import product_over_range, total
-from verifier.terms import Dim, Op, Statement, Term, var, zero
+from verifier.terms import Dim, Nature, Op, Statement, Term, var, with_nature, zero
 
 Tactic = Callable[[Session, Term], Term | None]
 _TACTICS: dict[str, Tactic] = {
+    **dict.fromkeys(with_nature(Nature.ODD), trigonometry.odd_function),
     **dict.fromkeys((Op.VAR, Op.CALL), symmetric_letter),
     **dict.fromkeys((Op.NORMAL, Op.SINH, Op.COSH, Op.TANH), functions.written_out),
     **dict.fromkeys((Op.MIN, Op.MAX, Op.SIGN, Op.HADAMARD), functions.written_out),
     **dict.fromkeys((Op.NORM, Op.ABS), powers.magnitude),
     **dict.fromkeys((Op.SIN, Op.COS), trigonometry.wave),
-    **dict.fromkeys((Op.ARCSIN, Op.ARCTAN, Op.ERF), trigonometry.odd_function),
     **dict.fromkeys((Op.SUM, Op.PRODUCT), from_one),
     Op.INTEGRAL: between_limits,
     Op.TAN: trigonometry.tangent,

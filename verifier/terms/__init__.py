@@ -1,6 +1,6 @@
 """Frozen, typed expressions with symbolic shapes: what the engines work on."""
 
-from verifier.terms.operations import OPERATIONS, Op
+from verifier.terms.operations import OPERATIONS, Nature, Op, with_nature
 from verifier.terms.printing import show
 from verifier.terms.shapes import ONE, SCALAR, Dim, Shape, ShapeError
 from verifier.terms.statement import Lemma, Statement
@@ -14,6 +14,7 @@ __all__ = [
     "SCALAR",
     "Dim",
     "Lemma",
+    "Nature",
     "Op",
     "Shape",
     "ShapeError",
@@ -32,5 +33,6 @@ __all__ = [
     "unfold",
     "var",
     "varied",
+    "with_nature",
     "zero",
 ]

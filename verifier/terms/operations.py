@@ -7,8 +7,9 @@ operands are outside its scope.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import Flag, IntEnum, StrEnum, auto
 from fractions import Fraction
+from typing import Any
 
 from verifier.terms import signatures as fits
 from verifier.terms.shapes import Dim
@@ -128,6 +129,22 @@ class Binding(IntEnum):
     ATOM = 5
 
 
+class Nature(Flag):
+    """What holds of a function of one scalar, wherever it is defined."""
+
+    ODD = auto()
+    RISING = auto()
+    """Strictly, on a domain that is one interval."""
+    OF_VECTORS = auto()
+    """It acts on each entry of a vector, but on the eigenvalues of a square matrix."""
+    OF_ARRAYS = auto()
+    """It acts on each entry of anything."""
+
+
+_SIGMOID = Nature.ODD | Nature.RISING
+_PLAIN = Nature(0)
+
+
 @dataclass(frozen=True, slots=True)
 class Operation:
     operands: tuple[int, ...] | None
@@ -141,13 +158,20 @@ class Operation:
     is_relation: bool = False
     numpy: str = ""
     """As Python, for a counterexample's program. Empty where the writer has a rule, or none can."""
+    words: str = ""
+    """What authors call it, if it is a function of one argument."""
+    nature: Nature = _PLAIN
+    inverse: Op | None = None
+    """On the principal branch. Only one of a pair names the other."""
+    sympy: str = ""
+    """Its name there, if the oracle may be asked about it."""
 
 
-def _function(name: str, numpy: str, operands: int = 1) -> Operation:
+def _function(name: str, numpy: str, operands: int = 1, **more: Any) -> Operation:
     """A function of scalars. `numpy` is a template, or just a function's name."""
     arguments = ", ".join(f"{{{place}}}" for place in range(operands))
     numpy = numpy if "{" in numpy else f"{numpy}({arguments})"
-    return Operation((operands,), fits.scalars, f"{name}({arguments})", numpy=numpy)
+    return Operation((operands,), fits.scalars, f"{name}({arguments})", numpy=numpy, **more)
 
 
 def _big(sign: str, rule: ShapeRule) -> Operation:
@@ -203,9 +227,15 @@ OPERATIONS: dict[Op, Operation] = {
         (1,), fits.transposed, "{0:A}⁺", Binding.POWER, numpy="np.linalg.pinv({0})"
     ),
     Op.TRANSPOSE: Operation((1,), fits.transposed, "{0:A}ᵀ", Binding.POWER, numpy="{0}.T"),
-    Op.DET: Operation((1,), fits.scalar_after(fits.square), "|{0}|", numpy="np.linalg.det({0})"),
-    Op.TRACE: Operation((1,), fits.scalar_after(fits.square), "Tr({0})", numpy="np.trace({0})"),
-    Op.RANK: Operation((1,), fits.measure, "rank({0})", numpy="np.linalg.matrix_rank({0})"),
+    Op.DET: Operation(
+        (1,), fits.scalar_after(fits.square), "|{0}|", numpy="np.linalg.det({0})", words="det"
+    ),
+    Op.TRACE: Operation(
+        (1,), fits.scalar_after(fits.square), "Tr({0})", numpy="np.trace({0})", words="tr Tr trace"
+    ),
+    Op.RANK: Operation(
+        (1,), fits.measure, "rank({0})", numpy="np.linalg.matrix_rank({0})", words="rank rk"
+    ),
     # The root of the sum of the squared entries: Euclidean for a vector, Frobenius for a matrix.
     Op.NORM: Operation((1,), fits.measure, "‖{0}‖", numpy="np.linalg.norm({0})"),
     Op.HADAMARD: Operation((2,), fits.alike, "{0:W} ⊙ {1:W}", Binding.PREFIX, numpy="({0} * {1})"),
@@ -221,8 +251,9 @@ OPERATIONS: dict[Op, Operation] = {
         fits.vec,
         "vec({0})",
         numpy="np.reshape({0}, (-1, 1), order='F')",
+        words="vec",
     ),
-    Op.DIAG: Operation((1,), fits.diag, "diag({0})", numpy="np.diagflat({0})"),
+    Op.DIAG: Operation((1,), fits.diag, "diag({0})", numpy="np.diagflat({0})", words="diag Diag"),
     Op.DIAGONAL: Operation((1,), fits.diagonal, "diag({0})", numpy="np.diag({0})[:, None]"),
     # Blocks in reading order; the data is how many stand in a row.
     Op.BLOCK: Operation(None, fits.block),
@@ -254,27 +285,68 @@ OPERATIONS: dict[Op, Operation] = {
         numpy="np.linalg.svd(np.atleast_2d({0}))[1][round({1}) - 1]",
     ),
     # Functions.
-    Op.SIN: _function("sin", "np.sin"),
-    Op.COS: _function("cos", "np.cos"),
-    Op.TAN: _function("tan", "np.tan"),
-    Op.ARCSIN: _function("arcsin", "np.arcsin"),
-    Op.ARCCOS: _function("arccos", "np.arccos"),
-    Op.ARCTAN: _function("arctan", "np.arctan"),
-    Op.SINH: _function("sinh", "np.sinh"),
-    Op.COSH: _function("cosh", "np.cosh"),
-    Op.TANH: _function("tanh", "np.tanh"),
-    Op.ARSINH: _function("arsinh", "np.arcsinh"),
-    Op.ARCOSH: _function("arcosh", "np.arccosh"),
-    Op.ARTANH: _function("artanh", "np.arctanh"),
-    Op.LN: _function("ln", "np.log"),
-    Op.SIGN: _function("sign", "np.sign"),
-    Op.FLOOR: _function("floor", "np.floor"),
-    Op.EXP: Operation((1,), fits.square, "exp({0})"),
-    Op.ABS: _function("abs", "abs"),
-    Op.ERF: _function("erf", "math.erf"),
-    Op.ERFINV: _function("erf⁻¹", "float(mpmath.erfinv({0}))"),
-    Op.GAMMA: _function("Γ", "math.gamma"),
-    Op.DIGAMMA: _function("ψ", "float(mpmath.digamma({0}))"),
+    Op.SIN: _function(
+        "sin",
+        "np.sin",
+        words="sin",
+        nature=Nature.ODD | Nature.OF_VECTORS,
+        inverse=Op.ARCSIN,
+        sympy="sin",
+    ),
+    Op.COS: _function(
+        "cos", "np.cos", words="cos", nature=Nature.OF_VECTORS, inverse=Op.ARCCOS, sympy="cos"
+    ),
+    Op.TAN: _function(
+        "tan", "np.tan", words="tan", nature=Nature.ODD, inverse=Op.ARCTAN, sympy="tan"
+    ),
+    Op.ARCSIN: _function("arcsin", "np.arcsin", words="arcsin", nature=Nature.ODD, sympy="asin"),
+    Op.ARCCOS: _function("arccos", "np.arccos", words="arccos", sympy="acos"),
+    Op.ARCTAN: _function("arctan", "np.arctan", words="arctan", nature=_SIGMOID, sympy="atan"),
+    Op.SINH: _function(
+        "sinh", "np.sinh", words="sinh", nature=_SIGMOID, inverse=Op.ARSINH, sympy="sinh"
+    ),
+    Op.COSH: _function("cosh", "np.cosh", words="cosh", inverse=Op.ARCOSH, sympy="cosh"),
+    Op.TANH: _function(
+        "tanh",
+        "np.tanh",
+        words="tanh",
+        nature=_SIGMOID | Nature.OF_ARRAYS,
+        inverse=Op.ARTANH,
+        sympy="tanh",
+    ),
+    Op.ARSINH: _function(
+        "arsinh", "np.arcsinh", words="arsinh arcsinh", nature=_SIGMOID, sympy="asinh"
+    ),
+    Op.ARCOSH: _function("arcosh", "np.arccosh", words="arcosh arccosh"),
+    Op.ARTANH: _function(
+        "artanh", "np.arctanh", words="artanh arctanh atanh", nature=Nature.ODD, sympy="atanh"
+    ),
+    Op.LN: _function(
+        "ln", "np.log", words="ln log", nature=Nature.RISING | Nature.OF_VECTORS, sympy="log"
+    ),
+    Op.SIGN: _function("sign", "np.sign", words="sign sgn", nature=Nature.OF_ARRAYS),
+    Op.FLOOR: _function("floor", "np.floor", words="floor", nature=Nature.OF_ARRAYS),
+    Op.EXP: Operation(
+        (1,),
+        fits.square,
+        "exp({0})",
+        words="exp",
+        nature=Nature.RISING | Nature.OF_VECTORS,
+        inverse=Op.LN,
+        sympy="exp",
+    ),
+    Op.ABS: _function("abs", "abs", words="abs", nature=Nature.OF_ARRAYS),
+    Op.ERF: _function(
+        "erf",
+        "math.erf",
+        words="erf",
+        nature=_SIGMOID | Nature.OF_VECTORS,
+        inverse=Op.ERFINV,
+        sympy="erf",
+    ),
+    Op.ERFINV: _function("erf⁻¹", "float(mpmath.erfinv({0}))", nature=Nature.ODD),
+    Op.GAMMA: _function("Γ", "math.gamma", words="Γ"),
+    Op.DIGAMMA: _function("ψ", "float(mpmath.digamma({0}))", words="ψ Ψ digamma"),
     # An order n ≥ 0, and a point: the n-th derivative of `digamma`.
     Op.POLYGAMMA: _function("ψ", "float(mpmath.psi(round({0}), {1}))", 2),
     # γ(s, x) = ∫₀ˣ tˢ⁻¹ e⁻ᵗ dt and B(x, a, b) = ∫₀ˣ tᵃ⁻¹ (1 − t)ᵇ⁻¹ dt. Neither is regularised.
@@ -351,3 +423,7 @@ OPERATIONS: dict[Op, Operation] = {
         (4,), fits.scalars, "{1} for {0} = {2}..{3}", Binding.RELATION, binds=True, is_relation=True
     ),
 }
+
+
+def with_nature(nature: Nature) -> frozenset[Op]:
+    return frozenset(op for op, each in OPERATIONS.items() if nature in each.nature)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from verifier.reading import parse_expression
 from verifier.reading.syntax import Node
-from verifier.terms import Op
+from verifier.terms import OPERATIONS
 
 
 class Rival(NamedTuple):
@@ -163,25 +163,7 @@ OF_VECTORS = {
 }
 """Functions of one vector, whose length is `D`."""
 
-_SPELLINGS = {
-    Op.ARSINH: "arsinh arcsinh",
-    Op.ARCOSH: "arcosh arccosh",
-    Op.ARTANH: "artanh arctanh atanh",
-    Op.TRACE: "tr Tr trace",
-    Op.LN: "ln log",
-    Op.SIGN: "sign sgn",
-    Op.DIAG: "diag Diag",
-    Op.GAMMA: "Γ",
-    Op.DIGAMMA: "ψ Ψ digamma",
-    Op.RANK: "rank rk",
-}
-PRIMITIVES: dict[str, Op] = {
-    **{op.value: op for op in (Op.SIN, Op.COS, Op.TAN, Op.ARCSIN, Op.ARCCOS, Op.ARCTAN, Op.ERF)},
-    **{
-        op.value: op for op in (Op.EXP, Op.SINH, Op.COSH, Op.TANH, Op.DET, Op.VEC, Op.ABS, Op.FLOOR)
-    },
-    **{word: op for op, words in _SPELLINGS.items() for word in words.split()},
-}
+PRIMITIVES = {word: op for op, each in OPERATIONS.items() for word in each.words.split()}
 """The spellings of the term language's functions of one argument."""
 
 COMPOUND_LAWS = {"NG": ("mlab", r"\mathrm{Normal}(m, (y \cdot l)^{-1})", r"\mathrm{Gam}(a, b)")}

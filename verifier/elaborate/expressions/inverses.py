@@ -3,17 +3,10 @@
 from __future__ import annotations
 
 from verifier.elaborate.drafts import Draft, Pending, Unknown, constant, difference, draft
-from verifier.terms import Op
+from verifier.terms import OPERATIONS, Op
 
 _PAIRS = {
-    Op.EXP: Op.LN,
-    Op.SINH: Op.ARSINH,
-    Op.TANH: Op.ARTANH,
-    Op.ERF: Op.ERFINV,
-    Op.TAN: Op.ARCTAN,
-    Op.SIN: Op.ARCSIN,
-    Op.COS: Op.ARCCOS,
-    Op.COSH: Op.ARCOSH,
+    **{op: each.inverse for op, each in OPERATIONS.items() if each.inverse},
     **{op: op for op in (Op.NEG, Op.INVERSE, Op.TRANSPOSE)},
 }
 _OPPOSITES = _PAIRS | {after: before for before, after in _PAIRS.items()}

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from verifier.elaborate.drafts import Draft, Pending, Unknown, constant, difference, draft
 from verifier.elaborate.expressions import inverses
 from verifier.elaborate.probability.nodes import bare, numeral, product, rewriter
-from verifier.terms import Op
+from verifier.terms import Nature, Op, with_nature
 
-_RISING = (Op.ADD, Op.EXP, Op.LN, Op.TANH, Op.ERF, Op.SINH, Op.ARSINH, Op.ARCTAN)
+_RISING = with_nature(Nature.RISING) | {Op.ADD}
 
 
 class Solution(NamedTuple):

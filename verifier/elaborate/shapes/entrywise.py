@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from verifier.elaborate.drafts import ENTRYWISE, Draft, Pending
 from verifier.terms import (
     ONE,
+    Nature,
     Op,
     Shape,
     ShapeError,
@@ -18,11 +19,10 @@ from verifier.terms import (
     size,
     substitute,
     var,
+    with_nature,
 )
 
-_OF_VECTORS = frozenset({Op.LN, Op.EXP, Op.SIN, Op.COS, Op.ERF})
-"""Of a square matrix, these are functions of its eigenvalues."""
-_OF_ARRAYS = frozenset({Op.TANH, Op.SIGN, Op.ABS, Op.FLOOR})
+_OF_VECTORS, _OF_ARRAYS = with_nature(Nature.OF_VECTORS), with_nature(Nature.OF_ARRAYS)
 OPERATIONS = _OF_VECTORS | _OF_ARRAYS | {Op.ADD, Op.DIV, Op.POW, Op.MIN, Op.MAX}
 """Those that may act on each entry."""
 _RESULTS = (OPERATIONS - {Op.ADD, Op.DIV, Op.POW, Op.EXP}) | {Pending.EACH, Pending.ALONG}

@@ -25,7 +25,9 @@ from verifier.kernel.build import (
     sub,
 )
 from verifier.kernel.rules import Inference
-from verifier.terms import Op, Term, make, number
+from verifier.terms import Nature, Op, Term, make, number, with_nature
+
+_ODD = with_nature(Nature.ODD)
 
 
 @axiom
@@ -54,15 +56,15 @@ def tangent(a: Term) -> Inference:
 
 @axiom
 def opposite_angle(term: Term) -> Inference:
-    """cos is even; sin, arcsin, arctan and erf are odd"""
-    check(term.op in (Op.COS, Op.SIN, Op.ARCSIN, Op.ARCTAN, Op.ERF), "neither even nor odd")
+    """cos is even; sin, tan, sinh, tanh, erf and their inverses are odd"""
+    check(term.op == Op.COS or term.op in _ODD, "neither even nor odd")
     mirrored = term.with_args(neg(term.args[0]))
     return [], equal(term, mirrored if term.op == Op.COS else neg(mirrored))
 
 
 def _special_values() -> dict[Term, Term]:
     values = {make(Op.ARCTAN, UNIT): mul(number(Fraction(1, 4)), PI)}
-    values |= {make(op, ZERO): ZERO for op in (Op.ARCTAN, Op.ERF)}
+    values |= {make(op, ZERO): ZERO for op in _ODD}
     sines = [ZERO, HALF, *(mul(HALF, power(number(n), HALF)) for n in (2, 3)), UNIT]
     for twelfths, sine, cosine in zip((0, 2, 3, 4, 6), sines, reversed(sines), strict=True):
         angle = mul(number(Fraction(twelfths, 12)), PI)
@@ -75,7 +77,7 @@ SPECIAL_VALUES = _special_values()
 
 @axiom
 def special_angle(term: Term) -> Inference:
-    """The sines and cosines of 0, π/6, π/4, π/3 and π/2; arcsin of those sines; arctan 0,
-    arctan 1 and erf 0"""
+    """The sines and cosines of 0, π/6, π/4, π/3 and π/2; arcsin of those sines; arctan 1;
+    an odd function at 0"""
     check(term in SPECIAL_VALUES, "not a special angle")
     return [], equal(term, SPECIAL_VALUES[term])
