@@ -11,6 +11,7 @@ from verifier.reading import read_text
         ("so $ a = b $ here", False),
         ("so $$a = b$$ here", False),
         ("so $`a = b`$ here", False),
+        ("so $`a\n= b`$ here", False),
         (r"so \(a = b\) here", False),
         (r"so \\(a = b\\) here", False),
         ("so {math}`a = b` here", False),

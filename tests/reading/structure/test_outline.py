@@ -205,3 +205,8 @@ def test_hidden_paragraphs_and_tables():
     paragraphs = read_text(text).paragraphs
     assert [each.hidden for each in paragraphs] == [False, True, *[False] * 4]
     assert [each.in_table for each in paragraphs] == [False] * 3 + [True, True, False]
+
+
+def test_a_quoted_heading_opens_a_section():
+    assert outline("> ## One\n\na\n\n> ## Two\n\nb")[-1] == "/section b"
+    assert outline("> One\n\na")[-1] == "a"
