@@ -191,3 +191,10 @@ def test_a_symbol_that_is_tied_to_the_variable_of_a_limit_may_move_with_it(tie, 
 def test_a_law_under_its_initials_is_no_product():
     text = r"This reduces to $$IW(s \mid a, b) = IG(s \mid b/2, a/2)$$"
     assert steps(text)[-1].verdict == "unchecked"
+
+
+def test_an_edit_that_makes_an_event_certain_shows_no_slip():
+    text = (
+        r"$$\Pr(H \mid y) = p(\gamma > 0 \mid y) = \int_0^{+\infty} p(\gamma \mid y) \, d\gamma$$"
+    )
+    assert steps(text)[-1].verdict != "refuted"

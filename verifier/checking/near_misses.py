@@ -64,8 +64,18 @@ def slip_of_the_pen(item: Item, reading: Reading, repairer: Repairer) -> Fix | N
     if not (is_long and is_a_step) or reading.introduced:
         return None
     kinds = {*OF_THE_PEN, *OF_A_NUMBER * _squares_matter(reading)}
+    events = [
+        each.span for each in item.link.walk() if each.kind is Kind.RELATION
+    ] * reading.has_chance
+
+    def spares_events(patch: Patch) -> bool:
+        """An edit can make an event certain, whatever the step means."""
+        return not any(each.start <= at <= each.end for at, _, _ in patch for each in events)
+
     way = reading.setting, reading.choices
-    return _search(item, way, repairer, kinds=OF_A_STRAIN if reading.is_strained else kinds)
+    return _search(
+        item, way, repairer, spares_events, OF_A_STRAIN if reading.is_strained else kinds
+    )
 
 
 def _squares_matter(reading: Reading) -> bool:

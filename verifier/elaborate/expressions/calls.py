@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verifier.document import conventions
+from verifier.document.notation.builtins import PRIMITIVES
 from verifier.document.notation.forms import has
 from verifier.document.notation.names import (
     Name,
@@ -255,7 +256,7 @@ def _is_a_matrix_before_its_factor(context: Context, head: Node, group: Node) ->
     is_a_function = slot in work.declared.functions or any(
         each.use.arguments for each in work.definitions(slot)
     )
-    is_used_as_one = use.name.base not in conventions.MOMENTS and (
+    is_used_as_one = use.name.base not in {*conventions.MOMENTS, *PRIMITIVES} and (
         (slot, Rank.MATRIX) in work.usage.own_clues
     )
     return not is_a_function and (is_used_as_one or work.setting.firm_rank(slot) is Rank.MATRIX)
