@@ -161,9 +161,10 @@ def _is_telling(item: Item, link: Link, reading: Reading, repairer: Repairer) ->
     ]
     if any(light(each.left) == light(link.left) and is_literal(link.right) for each in assumed):
         return False
-    # A step of a chain may do no more than write a name out. Elsewhere, that is a new definition.
+    # A step of a chain may do no more than write a name out, or reorder many terms. Elsewhere,
+    # the first is a new definition.
     is_opening = item.link is item.chain.links[0] and call_of(link.left) and not item.continues
-    is_step = item.in_chain and not is_opening and bool(reading.used)
+    is_step = item.in_chain and not is_opening and bool(reading.used or size_of(link) > 2 * _LONG)
     is_step |= reading.has_chance and item.role is Role.CLAIM and _is_a_measure(link.left)
     left, right = (_leaves(unfold(side)) for side in reading.statement.claim.args[:2])
     return bool(is_step or left != right) and not vanishes(

@@ -234,7 +234,7 @@ def _named(reading: Reading, quality: Quality) -> list[Supposition]:
 def _is_plausible(quality: Quality, unknown: Unknown, reading: Reading) -> bool:
     letter = unknown.name.letter
     said = (each for each in qualities_of(unknown, reading.setting) if not each.denied)
-    if any(are_exclusive(quality, each.body.quality) for each in said):
+    if unknown.is_a_set or any(are_exclusive(quality, each.body.quality) for each in said):
         return False
     sort = reading.setting.sort(unknown.slot)
     if quality in NEED_A_SQUARE and sort and sort.body.shape and not sort.body.shape.is_square:

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from verifier.document.facts import EVERYWHERE, How, Origin, Scope
 from verifier.document.prose.descriptions import is_attribute
-from verifier.document.prose.english import DEMONSTRATIVES, ELLIPTICAL
+from verifier.document.prose.english import DEMONSTRATIVES, ELLIPTICAL, INTRODUCING
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Sentence, Token
 from verifier.document.prose.vocabulary import Cue
@@ -27,9 +27,10 @@ def enclosing(block: Block | None) -> Iterator[Block]:
 
 
 def _takes_up(sentence: Sentence) -> bool:
-    """Whether it opens like "With these values" or "Using this"."""
+    """Whether it opens like "With these values", "Using this" or "Under this condition"."""
     words = sentence.words[:2]
     is_means = len(words) == 2 and words[0].meaning in (Cue.WITH, Cue.BECAUSE)
+    is_means |= len(words) == 2 and words[0].text.lower() in INTRODUCING
     return is_means and words[1].text.lower() in DEMONSTRATIVES
 
 
@@ -156,10 +157,14 @@ class Scopes:
         return self.run_end(sentence)
 
     def proviso_end(self, sentence: Sentence) -> int:
-        """A proviso ends with its sentence, unless it opens a case, an item or a statement."""
+        """A proviso ends with its sentence, unless it opens a case, an item or a statement.
+
+        "It is not defined if x < 0" is no hypothesis of its theorem.
+        """
         block = sentence.block
         opens = self._extents[block].start == sentence.start
-        if block.kind is BlockKind.THEOREM or sentence.paragraph.heading:
+        is_an_exception = sentence.says(Cue.NOT) and not sentence.opens_with(*_LOCAL)
+        if (block.kind is BlockKind.THEOREM and not is_an_exception) or sentence.paragraph.heading:
             return self._extents[block].end
         if opens and block.kind in (BlockKind.CASE, BlockKind.ITEM, BlockKind.EXAMPLE):
             return self._extents[block].end

@@ -31,7 +31,7 @@ from verifier.document.notation.names import (
     uses_in,
     whole_name,
 )
-from verifier.document.notation.sizes import Rank
+from verifier.document.notation.sizes import Rank, set_letter
 from verifier.document.notation.steps import Steps
 from verifier.reading.document import Formula
 from verifier.reading.syntax import Kind, Link, Node
@@ -75,6 +75,8 @@ class Usage:
     """The first few lists of arguments that each name has."""
     oblong: dict[Name, set[int]] = field(default_factory=lambda: defaultdict(set))
     """The sections in which a name stands beside its own transpose, as no symmetric one does."""
+    sets: dict[Slot, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The sections in which a sum runs over the members of a name, and not of a sample space."""
     steps: Steps = field(default_factory=Steps)
     counts: set[Name] = field(default_factory=set)
     """The families that are upper limits of sums, as the sizes `nᵢ` of groups are."""
@@ -118,6 +120,8 @@ class Usage:
                 usage.suspect(node, rank, section)
             for name in _beside_their_transposes(formula):
                 usage.oblong[name].add(section)
+            for slot in _sets_in(formula):
+                usage.sets[slot].add(section)
         return usage
 
     def suspect(self, node: Node, rank: Rank, section: int) -> None:
@@ -174,6 +178,10 @@ class Usage:
 
     def is_oblong(self, name: Name) -> bool:
         return self.section in self.oblong.get(name, ())
+
+    def is_a_set(self, node: Node) -> bool:
+        use = use_of(node)
+        return use is not None and self.section in self.sets.get(use.slot, ())
 
     def is_random(self, name: Name) -> bool:
         return name.letter in conventions.RANDOM_VARIABLES or name in self.averaged
@@ -293,6 +301,15 @@ class Usage:
 
 def _links(formula: Formula) -> list[Link]:
     return [link for chain in formula.chains for link in chain.links]
+
+
+def _sets_in(formula: Formula) -> Iterator[Slot]:
+    for node in (node for root in roots(formula) for node in root.walk() if node.kind is Kind.BIG):
+        body, below, _ = node.args
+        if below.kind is Kind.RELATION and below.text == "∈" and node.text in ("sum", "prod"):
+            use = None if set_letter(below.args[1]) else use_of(below.args[1])
+            if use and not any(is_density(call) for _, call in calls_in(body)):
+                yield use.slot
 
 
 def _beside_their_transposes(formula: Formula) -> Iterator[Name]:

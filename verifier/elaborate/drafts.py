@@ -51,6 +51,8 @@ class Unknown(NamedTuple):
     """If so: how many indices the variable has."""
     made: bool = False
     """Whether it is part of a probability table, and no symbol of the author's."""
+    is_a_set: bool = False
+    """Whether it is positive at the members of the set that has its name."""
 
     @property
     def slot(self) -> Slot:

@@ -75,7 +75,7 @@ def juxtaposed(context: Context, node: Node) -> Draft:
         if pending and head.kind is Kind.WORD and head.text in complexes.PARTS:
             factors.append(draft(complexes.PARTS[head.text], context.read(pending.pop())))
             continue
-        if pending and head == _DELTA and not _is_a_symbol_here(context, Name(_DELTA.text)):
+        if pending and _is_a_delta(head) and not _is_a_symbol_here(context, Name(_DELTA.text)):
             head = _increment(pending.pop()) if use_of(unscripted(pending[-1])) else head
         if pending and averages.lacks_brackets(context, head, pending):
             pending = averages.with_brackets(pending)
@@ -97,6 +97,10 @@ def _is_derivative_sign(context: Context, head: Node, following: Sequence[Node])
     work, slot = context.work, Slot(Name(head.text))
     is_symbol = work.knows(slot) or work.setting.sort(slot) or head.text in work.usage.sizes
     return is_call and not function.font and not is_symbol
+
+
+def _is_a_delta(node: Node) -> bool:
+    return node.kind is Kind.LETTER and node.text == _DELTA.text and node.font in ("", "roman")
 
 
 def _is_a_symbol_here(context: Context, name: Name) -> bool:
@@ -302,6 +306,9 @@ def _call(context: Context, use: Use, head: Node) -> Draft | None:
     if use.name == Name(conventions.CHOICES) and len(group.args) == 2 and not use.subscripts:
         if algebra.is_count(*group.args):
             return draft(Op.BINOMIAL, *map(context.read, group.args))
+    is_a_count = use.name.base.islower() and use.name.base in conventions.COUNTS
+    if is_a_count and len(group.args) == 1 and use.name in usage.operands and not use.subscripts:
+        return None
     named_function = len(use.name.base) > 2 and use.name.base.isascii()
     if len(group.args) > 1 or simple or usual or named_function:
         return _arbitrary(context, use, group)

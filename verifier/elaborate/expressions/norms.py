@@ -18,13 +18,15 @@ from verifier.elaborate.drafts import (
     draft,
     named,
 )
-from verifier.elaborate.expressions import spectra
+from verifier.elaborate.expressions import sets, spectra
 from verifier.elaborate.expressions.progressions import INDEX
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import Op
 
 
 def bars(context: Context, node: Node) -> Draft:
+    if count := sets.counted(context, node.args[0]):
+        return context.read(count)
     return draft(Pending.BARS, context.read(node.args[0]))
 
 

@@ -1,4 +1,4 @@
-"""The mean, the variance and the covariance of a sample, where the text has no formula for them."""
+"""Means, deviations and covariances that have a usual name, and no formula in the text."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from verifier.document.randomness import Members, SampleMoment
 from verifier.document.setting import Setting
 from verifier.elaborate.context import Context
 from verifier.elaborate.drafts import Draft, constant, draft, named
+from verifier.reading.printing import unicode
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import Op
 
@@ -37,6 +38,8 @@ def sample_behind(name: Name, setting: Setting) -> tuple[str, ...]:
     """The letters of the families from which a name may be made."""
     if base := averaged_in(name):
         return (base,)
+    if _is_of_a_law(name):
+        return tuple(name.label)
     if name.base not in conventions.SAMPLE_MOMENTS or len(name.label) > 2:
         return ()
     if not any(each.body.name == name for each in setting.facts.of(SampleMoment, [name.base])):
@@ -45,7 +48,28 @@ def sample_behind(name: Name, setting: Setting) -> tuple[str, ...]:
     return tuple(name.label) or (known if len(known) == 1 else ())
 
 
+def _is_of_a_law(name: Name) -> bool:
+    """`σ_X` or `σ_XY`."""
+    is_labelled = 0 < len(name.label) <= 2 and set(name.label) <= conventions.RANDOM_VARIABLES
+    return name.base == conventions.DEVIATION and is_labelled
+
+
+def _of_a_law(context: Context, name: Name) -> Draft | None:
+    """Only beside a variance or a covariance, which shows that those letters are random."""
+    work = context.work
+    if work.definitions(Slot(name)) or conventions.VARIANCES.isdisjoint(bases_in(*work.sides)):
+        return None
+    moment = formula(r"\mathrm{Cov}(x, y)" if name.label[1:] else r"\mathrm{SD}(x)")
+    moment = replaced(
+        moment, {letter("x"): letter(name.label[0]), letter("y"): letter(name.label[-1])}
+    )
+    work.conventions[f"{name} is {unicode(moment)}"] = None
+    return named(str(name), context.read(moment))
+
+
 def value_of(context: Context, name: Name) -> Draft | None:
+    if _is_of_a_law(name):
+        return _of_a_law(context, name)
     work, bases = context.work, sample_behind(name, context.work.setting)
     if not bases or (length := _length(context, bases[0])) is None:
         return None

@@ -21,8 +21,8 @@ from verifier.document.notation.names import (
 from verifier.document.notation.sizes import dim_of, set_letter
 from verifier.elaborate import lookup
 from verifier.elaborate.context import Context, fixed
-from verifier.elaborate.drafts import Draft, Pending, Unknown, Unreadable, constant, draft
-from verifier.elaborate.expressions import conditions
+from verifier.elaborate.drafts import Draft, Pending, Unreadable, constant, draft
+from verifier.elaborate.expressions import conditions, sets
 from verifier.reading.printing import unicode
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import Op
@@ -142,8 +142,8 @@ class _Range:
             self.runs[subject.text] = _Run(plus(other, relation.text == ">"), is_open=True)
             return
         elif relation.text in "∈∉":
-            indices = {*work.usage.indices, *work.declared.ranges} - conventions.POINTS
-            if subject.text not in indices or set_letter(other):
+            indices = {*work.usage.indices, *work.declared.ranges, *conventions.LIKELY_INDICES}
+            if subject.text not in indices - conventions.POINTS or set_letter(other):
                 raise self._unreadable()
             self.runs[subject.text] = _Run()
         else:
@@ -166,6 +166,7 @@ def over_indices(context: Context, node: Node) -> Draft:
     op = _REDUCTIONS[node.text]
     if listed := _over_listed_values(context, node):
         return listed
+    node = sets.by_index(context, node)
     found = _Range(context, node).read()
     contexts, variables = [context], []
     for letter in found.runs:
@@ -216,16 +217,8 @@ def lists_values(below: Node) -> bool:
 def _restricted(context: Context, condition: Node, value: Draft, neutral: Draft) -> Draft:
     if condition.text not in ("∈", "∉") or condition.args[1].kind is Kind.GROUP:
         return conditions.choice(context, condition, value, neutral)
-    # Whether an index is in the set is the sign of a number of its own.
-    members = Unknown(Name(spelling(_in_plain_type(condition.args[1]))), indices=1)
-    index = lookup.index_of(context, condition.args[0])
-    inside = draft(Op.LESS, constant(0), draft(Pending.UNKNOWN, index, data=members))
-    context.work.guesses[f"`{members.name}` is any set of indices"] = None
+    inside = sets.has_member(context, condition.args[1], condition.args[0])
     return draft(Op.IF, inside, *(value, neutral)[:: 1 if condition.text == "∈" else -1])
-
-
-def _in_plain_type(node: Node) -> Node:
-    return Node(node.kind, node.text, tuple(map(_in_plain_type, node.args)))
 
 
 def usual_ends(context: Context, letter: str, variable: Draft) -> Sequence[Draft]:
