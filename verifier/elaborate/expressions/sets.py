@@ -27,7 +27,8 @@ _NOTHING = Node(Kind.EMPTY)
 
 def has_member(context: Context, members: Node, index: Node) -> Draft:
     """It is the sign of a number of its own, for each index and each set of a family."""
-    use, name = call_of(members), Name(spelling(_in_plain_type(members)))
+    members = _in_plain_type(members)
+    use, name = call_of(members), Name(spelling(members))
     outer = [*use.subscripts, *(use.arguments.args if use.arguments else ())] if use else []
     if use and all(context.is_index(each) or each.kind is Kind.NUMBER for each in outer):
         name = use.name
