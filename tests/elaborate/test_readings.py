@@ -89,3 +89,10 @@ def test_a_capital_d_before_a_function_is_its_derivative():
 )
 def test_what_only_introduces_something_is_not_blamed(text):
     assert "refuted" not in verdicts(text)
+
+
+@pytest.mark.parametrize(
+    "claim", [r"\int p(x \mid y) = 1", r"\int q(z) \ln p(z) + q(z) = 1 + \int q(z) \ln p(z) \, dz"]
+)
+def test_an_integral_needs_its_differential_where_its_variable_or_its_end_is_unclear(claim):
+    assert "lacks the differential" in step(claim).reason

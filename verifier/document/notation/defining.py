@@ -19,12 +19,15 @@ from verifier.document.notation.definitions import (
 from verifier.document.notation.forms import calculates, is_literal
 from verifier.document.notation.laws import with_point
 from verifier.document.notation.names import (
+    bases_in,
+    call_of,
     is_minus_one,
     names_in,
     squared_name,
     use_of,
     uses_in,
 )
+from verifier.document.notation.objectives import has_free
 from verifier.reading.syntax import Kind, Link, Node
 
 
@@ -38,6 +41,20 @@ def defined_by(subject: Node, link: Link, is_index: IsIndex) -> list[Definition]
     if is_partition and not (use_of(right) or _is_inverse(right)):
         return []
     return [each for each in found if _is_simple(each)]
+
+
+def named_in_passing(link: Link) -> Node | None:
+    """The `J(w)` of `min_w J(w) = ‖y − Xw‖²`, or the `sᵢ(x)` of `s(x)ᵢ = …`."""
+    match link.left:
+        case Node(Kind.JUXTAPOSED, _, (head, Node(Kind.SUBSCRIPT, _, (group, index)) as entry)):
+            if head.kind is Kind.LETTER and group.text == "()" and all(map(use_of, group.args)):
+                return replace(link.left, args=(replace(entry, args=(head, index)), group))
+        case Node(Kind.BIG, "min" | "max", (objective, variable, Node(Kind.EMPTY))):
+            use, own = call_of(objective), set(names_in(variable))
+            is_free = own <= set(names_in(link.right)) and has_free(link.right, bases_in(variable))
+            if use and use.arguments and own <= set(names_in(use.arguments)) and is_free:
+                return objective
+    return None
 
 
 def defined_in_reverse(link: Link, is_index: IsIndex) -> list[Definition]:

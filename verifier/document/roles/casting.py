@@ -13,6 +13,7 @@ from verifier.document.notation.defining import (
     defined_by,
     has_a_meaning,
     is_recursive,
+    named_in_passing,
 )
 from verifier.document.notation.definitions import (
     Definition,
@@ -202,7 +203,7 @@ def _opening(at: Occurrence) -> Casting:
     if pairs := [each for each in eigenpairs_in(link) if not declared.knows(each.slot)]:
         if not at.is_concluded or not at.is_known(pairs[0].use.name):
             return Casting(Role.DEFINITION, "an eigenvalue equation", pairs)
-    found = defined_by(link.left, link, at.is_index) or _by_its_logarithm(at)
+    found = defined_by(link.left, link, at.is_index) or _by_its_logarithm(at) or _in_passing(at)
     if found and (not has_a_meaning(found[0]) or at.is_a_function(found[0])):
         return of_a_name(at, found)
     if found and found[0].use.name.base.endswith("′") and is_zero(link.right):
@@ -247,6 +248,13 @@ def _by_its_logarithm(at: Occurrence) -> list[Definition]:
     if right.kind is not Kind.SUM and not calculates(right):
         return []
     return definitions_in(left, right, at.link, at.is_index, explicit=True)
+
+
+def _in_passing(at: Occurrence) -> list[Definition]:
+    subject = named_in_passing(at.link)
+    found = defined_by(subject, at.link, at.is_index) if subject else []
+    is_new = all(not at.is_known(each.use.name) and not is_recursive(each) for each in found)
+    return found if is_new and not is_literal(at.link.right) else []
 
 
 def _meaning_at_any_step(at: Occurrence, definition: Definition) -> Meaning | None:

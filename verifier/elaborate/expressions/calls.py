@@ -161,6 +161,11 @@ def _applied(context: Context, head: Node, follower: Node) -> Draft | None:
         return None
     if head.kind is Kind.POWER and head.args[1].text == "()":
         head = _with_primes(context, head)
+    if len(scripts) == 1 and scripts[0].kind is Kind.SUBSCRIPT and head.kind is Kind.LETTER:
+        # `s(x)ᵢ` is `sᵢ(x)`, where only that is defined.
+        member = Use(Name(head.text), scripts[0].args[1:], follower)
+        if context.work.definitions(member.slot) and (entry := lookup.known(context, member)):
+            return entry
     square = squared_name(head)
     value = lookup.known(context, replace(square, arguments=follower)) if square else None
     if value is None and head.kind is Kind.POWER and is_minus_one(head.args[1]):

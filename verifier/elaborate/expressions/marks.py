@@ -1,4 +1,4 @@
-"""Marks on a whole expression: conjugates, the pseudo-inverse and the positive part."""
+"""Marks on a whole expression: conjugates, means, the pseudo-inverse and the positive part."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from verifier.document.notation.names import use_of
 from verifier.elaborate import complexes, lookup
 from verifier.elaborate.context import Context
 from verifier.elaborate.drafts import ENTRYWISE, Draft, Pending, Unreadable, constant, draft, named
+from verifier.elaborate.expressions import statistics
 from verifier.reading.printing import unicode
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import Op
@@ -17,6 +18,8 @@ def accented(context: Context, node: Node) -> Draft:
         return value
     if node.text == "dagger" and not (use and context.knows(use.slot)):
         return draft(Op.PSEUDOINVERSE, context.read(node.args[0]))
+    if use is None and (value := statistics.mean_of(context, node)):
+        return value
     if use is None:
         raise Unreadable(f"`{unicode(node)}` has no value that can be checked")
     return lookup.resolve(context, use)

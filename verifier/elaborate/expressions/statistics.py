@@ -25,6 +25,7 @@ from verifier.terms import Op
 
 _BARRED = re.compile(rf"(.){conventions.MEAN_ACCENT}|bar\((.+)\)")
 _MEAN = r"\frac{\sum_{i=1}^n x_i}{n}"
+_OF_A_MONOMIAL = (Kind.LETTER, Kind.NUMBER, Kind.POWER, Kind.JUXTAPOSED)
 _COVARIANCE = rf"\frac{{\sum_{{i=1}}^n (x_i - {_MEAN}) (y_i - {_MEAN.replace('x', 'y')})}}{{n - c}}"
 
 
@@ -90,6 +91,21 @@ def value_of(context: Context, name: Name) -> Draft | None:
     parts[letter("c")] = integer(not is_biased)
     text = _COVARIANCE if bases[1:] else rf"\sqrt{{{_COVARIANCE}}}"
     return named(str(name), context.read(replaced(formula(text), parts)))
+
+
+def mean_of(context: Context, node: Node) -> Draft | None:
+    """A bar over `xy` or `x²`."""
+    body = node.args[0]
+    if node.text != "bar" or not all(each.kind in _OF_A_MONOMIAL for each in body.walk()):
+        return None
+    letters = [each for each in body.walk() if each.kind is Kind.LETTER]
+    if not letters or (length := _length(context, letters[0].text)) is None:
+        return None
+    index = letter(min(context.work.summed, default=conventions.FIRST_INDEX))
+    term = replaced(body, {each: Node(Kind.SUBSCRIPT, args=(each, index)) for each in letters})
+    parts = {formula("x_i"): term, letter("i"): index, letter("n"): length}
+    context.work.guesses["a bar over a product is its mean"] = None
+    return named(unicode(node), context.read(replaced(formula(_MEAN), parts)))
 
 
 def _length(context: Context, base: str) -> Node | None:

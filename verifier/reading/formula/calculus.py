@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from verifier.reading.formula import reach
 from verifier.reading.formula.item import EMPTY, Item, Unreadable, build
 from verifier.reading.formula.vocabulary import Role
 from verifier.reading.syntax import Kind, Node
@@ -152,3 +154,18 @@ def lift_differential(item: Item, combine: Combine) -> list[Item]:
     numerator = combine(top[:-2]) if top[:-2] else Node(Kind.NUMBER, "1", span=top[0].span)
     fraction = replace(item.node, args=(numerator, item.node.args[1]))
     return [replace(item, node=fraction, parts=[]), *top[-2:]]
+
+
+def evident_variable(integrand: Node) -> Node | None:
+    """The one letter that is an argument of each of several calls, as in `∫ q(z) ln p(x, z)`."""
+    products = (each.args for each in integrand.walk() if each.kind is Kind.JUXTAPOSED)
+    pairs = (pair for factors in products for pair in pairwise(factors))
+    groups = [b for a, b in pairs if reach.core(a).kind is Kind.LETTER and b.kind is Kind.GROUP]
+    first, *others = [each.args for each in groups] or [()]
+    shared = [x for x in first if x.kind is Kind.LETTER and all(x in each for each in others)]
+    is_plain = not any(map(_is_d, integrand.walk()))
+    return shared[0] if others and len(shared) == 1 and is_plain else None
+
+
+def lacks_a_differential(sign: Item) -> Unreadable:
+    return Unreadable(f"`{sign.spelling}` lacks the differential of a variable, such as `dx`")

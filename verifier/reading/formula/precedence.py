@@ -188,7 +188,18 @@ class _Parser:
             body, variables = body.args[0], variables + body.args[1:]
         return build(Kind.DERIVATIVE, item.text, [body, *variables], item)
 
+    def integral_without_differential(self, item: Item) -> Node:
+        body = self.signed(self.term) if self.peek() else EMPTY
+        sign, after = self.peek(), self.peek(1)
+        may_go_on = sign and sign.role is Role.SIGN and not (after and after.role is Role.INTEGRAL)
+        if may_go_on or (variable := calculus.evident_variable(body)) is None:
+            raise calculus.lacks_a_differential(item)
+        return build(Kind.INTEGRAL, "", [body, item.below, item.above, variable], item)
+
     def integral(self, item: Item) -> Node:
+        ahead = range(self.index, min(len(self.items), self.index + _LONGEST_INTEGRAND))
+        if len(item.text) == 1 and not any(calculus.is_differential(self.items, x) for x in ahead):
+            return self.integral_without_differential(item)
         self.open_integrals += 1
         body = None if self.at_differential() else self.sum()
         variables: list[Node] = []
@@ -202,9 +213,7 @@ class _Parser:
             self.index += 2
         self.open_integrals -= 1
         if len(variables) < len(item.text):
-            raise Unreadable(
-                f"`{item.spelling}` lacks the differential of a variable, such as `dx`"
-            )
+            raise calculus.lacks_a_differential(item)
         following = self.next_factor()
         if body is None:
             one = Node(Kind.NUMBER, "1", span=item.span)
