@@ -378,3 +378,39 @@ def test_a_label_in_italics_is_the_books(mark, factor, is_true):
     entry += "\n\n" + r"Solutions may write $u_\mathrm{ML}$ for $u$."
     step = mark(entry, f"$$u_{{ML}} + u = {factor} (u + u)$$").steps[0]
     assert (step.verdict in ("proved", "tested")) is is_true
+
+
+def _verdicts_against(name, text):
+    return [each.verdict for each in Exercise(library.find(name)).check(read_text(text))[0].steps]
+
+
+@pytest.mark.parametrize(("sign", "is_true"), [("+", True), ("-", False)])
+def test_an_equation_is_not_passed_as_a_proportion(sign, is_true):
+    ratio = r"\frac{b^a \Gamma(a + 2)}{b^{a+2} \Gamma(a)}"
+    text = (
+        rf"$$E[\lambda^2] = {ratio} = \frac{{a (a {sign} 1)}}{{b^2}}$$"
+        "\n\nよって分散は\n\n"
+        r"$$\mathrm{var}[\lambda] = \frac{a (a + 1)}{b^2} - \frac{a^2}{b^2}$$"
+        "\n\nモードは $a \\ge 1$ のとき、定数倍を除いた密度の微分\n\n"
+        r"$$\frac{d}{d\lambda} \lambda^a = a \lambda^{a-1}$$"
+    )
+    assert (_verdicts_against("ex2.42", text)[1] in ("proved", "tested")) is is_true
+
+
+@pytest.mark.parametrize(("sign", "is_true"), [("+", True), ("-", False)])
+def test_the_case_of_equality_is_not_blamed(sign, is_true):
+    text = (
+        r"$$H[\mathbf x] + H[\mathbf y] - H[\mathbf x, \mathbf y] = I[\mathbf x, \mathbf y]"
+        r" = KL(p(\mathbf x, \mathbf y) \| p(\mathbf x) p(\mathbf y)) \ge 0$$ "
+        r"If they are independent, $p(\mathbf x, \mathbf y) = p(\mathbf x) p(\mathbf y)$, and"
+        rf" $$H[\mathbf x, \mathbf y] = H[\mathbf x] {sign} H[\mathbf y]$$"
+    )
+    assert ("refuted" not in _verdicts_against("ex1.31", text)) is is_true
+
+
+@pytest.mark.parametrize(("case", "is_true"), [("=", True), (r"\ne", False)])
+def test_equal_indices_are_not_tried_apart(case, is_true):
+    mean = r"$$\mathbb E[\mathbf x_n \mathbf x_m^T] = \boldsymbol\mu \boldsymbol\mu^T"
+    text = rf"If $n \ne m$, {mean}$$ and if $n {case} m$, {mean} + \boldsymbol\Sigma$$"
+    text += r" So $$\mathbb E[\boldsymbol\Sigma_{ML}] = \frac{N - 1}{N} \boldsymbol\Sigma$$"
+    assert ("refuted" not in _verdicts_against("ex2.35", text)) is is_true

@@ -30,6 +30,8 @@ def allow(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
         if (statement := line.step.statement) and line.step.verdict is Verdict.CONDITIONAL:
             free_of = statement.claim.args[2:]
             is_about = statement.claim.op in _LOOSE and variables.issuperset(free_of)
+            # An equals sign is not taken for a proportion on the strength of a guess.
+            is_about &= statement.claim.op != Op.PROPORTIONAL or line.item.link.sign == "∝"
             if is_about and line.step.reason.startswith("true if the variable"):
                 line.step = _tested(line.step, statement, seed, "the exercise's variable")
     for line in attempt.lines:

@@ -31,6 +31,8 @@ class Line:
     step: Step
     item: Item
     place: int
+    is_a_near_miss: bool = False
+    """Whether it copies a definition of the exercise's but for one edit, and is not blamed."""
 
     @staticmethod
     def key_of(item: Item) -> Key:

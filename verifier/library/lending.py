@@ -47,6 +47,8 @@ def reconsider(
             line.read_as(item, step)
         elif line.step.verdict is Verdict.REFUTED:
             if doubt := adoption.doubt_about(line, step):
+                copies = any(_restates(line, each) for each in _lent_to(line))
+                line.is_a_near_miss = copies and bool(line.step.fixes)
                 line.step = _withdrawn(line.step, doubt)
             else:
                 blamed.add(line.step.line)

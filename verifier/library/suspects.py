@@ -46,7 +46,8 @@ def is_suspect(line: Line, attempt: Attempt, questions: Sequence[Question]) -> b
     if not (item.formula.display and (is_trusted or step.verdict in DOUBTFUL)):
         return False
     return (
-        _miscalculates(line)
+        line.is_a_near_miss
+        or _miscalculates(line)
         or _changes_its_mind(line, attempt)
         or _has_other_slopes(line, questions)
         or _is_one_slip_away(line, questions)

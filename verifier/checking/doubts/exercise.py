@@ -10,7 +10,8 @@ from unicodedata import normalize
 
 from verifier.checking.doubts.doubt import DECLARE, STATE_THE_LAW, Doubt
 from verifier.document.chance_roles import chances
-from verifier.document.facts import Quality
+from verifier.document.conventions import LIKELY_INDICES
+from verifier.document.facts import Quality, Relation
 from verifier.document.model import Item
 from verifier.document.notation.defining import covers
 from verifier.document.notation.definitions import Definition, is_density
@@ -23,6 +24,7 @@ from verifier.document.notation.names import (
     calls_in,
     light,
     names_in,
+    summed_letters,
     use_of,
     uses_in,
 )
@@ -41,6 +43,8 @@ def about_the_chapter(item: Item, reading: Reading) -> Iterator[Doubt]:
     link = item.link
     if _names_a_case(item, reading, item.goals):
         yield _plain("it may only name a case", "write `Let` before it")
+    if _is_in_a_case_apart(item, reading):
+        yield Doubt("it was not tried at the equal indices that the text sets", DECLARE, True)
     if _turns_on_a_law(item, item.goals):
         yield _plain("it turns on a law that the exercise does not give", STATE_THE_LAW)
     if any(map(_is_over_a_region, link.walk())):
@@ -65,8 +69,11 @@ def _plain(reason: str, hint: str) -> Doubt:
 
 
 def _names_a_case(item: Item, reading: Reading, goals: Sequence[Link]) -> bool:
-    """As "so it holds for N = k + 1" does, and `y = a_k` after "take a_k = 1"."""
+    """As "so it holds for N = k + 1" does, or the case of equality of a bound that is asked for."""
     link = item.link
+    bounds = ({light(x.left), light(x.right)} for x in goals if x.sign in ORDERING)
+    if link.sign == "=" and {light(link.left), light(link.right)} in bounds:
+        return True
     if use_of(link.left) and use_of(link.right) and item.role is not Role.ANSWER:
         return all(light(each.right) != light(link.right) for each in goals)
     is_solved = any(each.fact.body.link.right.span.end for each in item.premises)
@@ -74,6 +81,16 @@ def _names_a_case(item: Item, reading: Reading, goals: Sequence[Link]) -> bool:
         return False
     is_asked = any(_named(each.left) == _named(link.left) for each in goals)
     return not (is_asked or link.citations or any(each.number for each in reading.used))
+
+
+def _is_in_a_case_apart(item: Item, reading: Reading) -> bool:
+    """Whether `n = m` is assumed of two of its free indices, and the reading leaves that out."""
+    sides = item.link.left, item.link.right
+    free = {x.text for side in sides for use in uses_in(side) for x in use.subscripts}
+    free = (free & LIKELY_INDICES) - summed_letters(*sides).keys()
+    facts = item.setting.facts.of(Relation, sorted(free))
+    cases = (each.body.link for each in facts if each not in reading.grounds)
+    return any(x.sign == "=" and {x.left.text, x.right.text} <= free for x in cases)
 
 
 def _of_two_kinds(item: Item, reading: Reading) -> Name | None:
