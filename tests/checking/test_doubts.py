@@ -198,3 +198,68 @@ def test_an_edit_that_makes_an_event_certain_shows_no_slip():
         r"$$\Pr(H \mid y) = p(\gamma > 0 \mid y) = \int_0^{+\infty} p(\gamma \mid y) \, d\gamma$$"
     )
     assert steps(text)[-1].verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            r"$$(\sin z \cos z)' + 0 = \frac{d}{dz} \sin z \times \cos z"
+            r" + \frac{d}{dz} \cos z \times \sin z$$",
+            "how far a derivative",
+        ),
+        (r"$$\ln P(A) \cdot P(B) = \ln P(A) + \ln P(B)$$", "how far its logarithm"),
+        (r"$$\frac{\partial}{\partial v} (v^t u + c) = u$$", "may be a transpose"),
+        (r"$$H(A \mid B) = -\sum_b^B P(b) \sum_a^A P(a \mid b) \ln P(a \mid b)$$", "no limit"),
+        (
+            r"So $$E[\ln q(z) - \ln p(z)] = \sum_z q(z) \ln \frac{q(z)}{p(z)}$$",
+            "under which of its distributions",
+        ),
+        (
+            r"So $$q(s_{t+1} \mid s_t, s_{t-1}) q(s_t \mid s_{t-1}, s_0)"
+            r" = q(s_{t+1} \mid s_t, s_0) q(s_t \mid s_{t-1})$$",
+            "Markov",
+        ),
+        (
+            r"Let $z_i := \sum_{m=0}^{M-1} a_{i+m} k_m$."
+            r" $$\frac{\partial z_i}{\partial k_m} = a_{i+m}$$",
+            "",
+        ),
+        (
+            r"$$k_j \sim \text{Poisson}(r_j)$$ $$r_j \sim \text{Gamma}(a, b)$$ So"
+            r" $$r_j \mid k_j \sim \text{Gamma}(a + k_j, b + 1)$$",
+            "taken for a number",
+        ),
+        (r"Recall that $\log_2 8 = 3$. $$-\log 2^{-2} = 2$$", "base 2"),
+        (
+            r"Let $\sum_k w_k = 1$. $$\left( \sum_k w_k u_k \right)^2 \le \sum_k w_k u_k^2$$",
+            "positive",
+        ),
+    ],
+)
+def test_loose_notation_and_usual_assumptions_are_not_blamed(text, words):
+    last = steps(text)[-1]
+    assert last.verdict != "refuted"
+    assert words in last.reason
+
+
+@pytest.mark.parametrize(("opening", "verdict"), [("Here", "refuted"), ("Throughout,", "proved")])
+def test_an_always_in_a_consequence_does_not_make_its_premise_last(opening, verdict):
+    text = (
+        f"# One\n\n{opening} $u \\ge v$, so the first is always the larger.\n\n# Two\n\n"
+        r"$$\max(u, v) - \min(u, v) = u - v$$"
+    )
+    assert steps(text)[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $X = \frac{p(u_{0:T})}{q(u_{1:T} \mid u_0)}$."
+        r" $$\ln \mathbb E_{q(u_{1:T} \mid u_0)}[X] \ge \mathbb E_{q(u_{1:T} \mid u_0)}[\ln X]$$",
+        r"$P(a \mid b1) = \frac16$, so"
+        r" $$H(A \mid B = b1) = -\sum_a^A P(a \mid b1) \ln P(a \mid b1)$$",
+    ],
+)
+def test_a_chance_of_what_is_no_variable_is_not_blamed(text):
+    assert steps(text)[-1].verdict != "refuted"

@@ -10,7 +10,13 @@ from itertools import combinations, islice, permutations
 from verifier.document import conventions
 from verifier.document.facts import Behaviour, Relation
 from verifier.document.notation.forms import ORDERING, is_a_logarithm, rounded_decimal
-from verifier.document.notation.names import Slot, bases_in, is_ambiguous_slash
+from verifier.document.notation.names import (
+    Slot,
+    bases_in,
+    free_indices,
+    is_ambiguous_slash,
+    summed_letters,
+)
 from verifier.document.notation.reach import narrowed
 from verifier.document.randomness import Members
 from verifier.elaborate.context import Choices
@@ -66,12 +72,16 @@ def likely_notation(outcome: Outcome) -> Choices:
     made = {name: own for name, own in made.items() if own and {*own} <= {*families, *columns}}
     sampled = {base for own in made.values() for base in own}
     wholes |= {(Slot(columns[base], 1), columns[base]) for base in sampled & columns.keys()}
+    has_escaped = any(each.integer and each.name in summed for each in claim.free)
+    if choices.premise:
+        solved = choices.premise.body.link.left
+        has_escaped |= not summed_letters(solved).keys().isdisjoint(free_indices(solved))
     return replace(
         choices,
         wholes=choices.wholes | wholes,
         one_weight=choices.one_weight
         or any(s._replace(name=s.name.twin) in symbols for s in symbols),
-        wide_sums=choices.wide_sums or any(s.integer and s.name in summed for s in claim.free),
+        wide_sums=choices.wide_sums or has_escaped,
         statistics=choices.statistics.union(made),
     )
 

@@ -127,7 +127,8 @@ def by_another_convention(
         readings = elaborate(link, setting, other).readings
         is_fair = readings and not (isinstance(like, Reading) and _flattens(readings[0], like))
         if is_fair and all(engines.agrees(each.statement, thorough=True) for each in readings):
-            return Rescue(words, readings[0], bool(readings[0].undeclared), hint)
+            is_open = readings[0].undeclared or (other is bits and setting.usage.has_bits)
+            return Rescue(words, readings[0], bool(is_open), hint)
     return None
 
 
@@ -196,7 +197,7 @@ def _is_open(unknown: Unknown, quality: Quality, reading: Reading) -> bool:
         for each in said
     )
     is_described &= quality is not Quality.NORMALISED
-    is_described |= any(
+    is_described |= quality is not Quality.POSITIVE and any(
         each.op == Op.EQUAL and each.free == {reading.symbols[unknown]}
         for each in reading.statement.assumptions
     )

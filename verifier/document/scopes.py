@@ -180,7 +180,9 @@ class Scopes:
             return retraction.start
         if sentence.says(Cue.OTHERS) and sentence.says(*_LOCAL):
             return self.run_end(sentence)
-        if sentence.says(Cue.THROUGHOUT) and not sentence.says(Cue.LOCALLY):
+        own = takewhile(lambda each: each.meaning is not Cue.SO, sentence.tokens[1:])
+        is_lasting = any(x.meaning is Cue.THROUGHOUT for x in (*sentence.tokens[:1], *own))
+        if is_lasting and not sentence.says(Cue.LOCALLY):
             return EVERYWHERE.end
         for block in enclosing(sentence.block):
             is_listing = block.kind is BlockKind.ITEM and block not in self._working

@@ -91,6 +91,10 @@ class Usage:
     speaks_of_complex_numbers: bool = False
     speaks_of_bits: bool = False
     """Whether anything in the document may be 0 or 1."""
+    has_bits: bool = False
+    """Whether some logarithm has the base 2."""
+    differences: set[frozenset[Node]] = field(default_factory=set)
+    """The pairs of terms of which one is taken from the other, in plain type."""
     is_network: bool = False
     clues: dict[tuple[Slot, Rank], set[int]] = field(default_factory=lambda: defaultdict(set))
     """The sections in which a symbol is used as a scalar, a vector or a matrix."""
@@ -179,6 +183,9 @@ class Usage:
     def is_oblong(self, name: Name) -> bool:
         return self.section in self.oblong.get(name, ())
 
+    def subtracts(self, one: Node, other: Node) -> bool:
+        return frozenset(map(light, (one, other))) in self.differences
+
     def is_a_set(self, node: Node) -> bool:
         use = use_of(node)
         return use is not None and self.section in self.sets.get(use.slot, ())
@@ -252,6 +259,9 @@ class Usage:
                 self._note_compared(node.args[0].args)
             elif node.kind is Kind.INTEGRAL:
                 self.integrated.update(names_in(node.args[3]))
+            self.has_bits |= node.text == "log" and any(x.text == "2" for x in node.args[1:])
+            if node.kind is Kind.SUM and node.args[1].kind is Kind.NEGATIVE and not node.args[2:]:
+                self.differences.add(frozenset(map(light, (node.args[0], node.args[1].args[0]))))
             if node.kind in (Kind.INTEGRAL, Kind.DERIVATIVE) and node.args[-1].kind is Kind.LETTER:
                 self.varied.update(names_in(node.args[-1]))
             if node.kind is Kind.SUBSCRIPT and node.args[-1].kind in (Kind.SUM, Kind.GROUP):

@@ -32,6 +32,7 @@ from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import Op, subterms
 
+_OF_AVERAGES = {each.lower() for each in conventions.MOMENTS | conventions.DIVERGENCES}
 _OPTIMA = (Op.ARGMAX, Op.ARGMIN, Op.SUPREMUM, Op.INFIMUM)
 
 
@@ -50,6 +51,13 @@ def about_laws(item: Item, reading: Reading) -> Iterator[Doubt]:
     for label in (each for each in labels if reading.has_chance and _is_a_word(each)):
         reason = f"it is not said what the average `{spelling(label)}` is taken over"
         yield Doubt(reason, "write it as a sum or an integral", True)
+    for node in (each for each in item.link.walk() if each.text == "sum" and reading.has_chance):
+        if node.args[1].kind is Kind.LETTER and node.args[2].text == node.args[1].text.upper():
+            if any(
+                node.args[1].text in bases_in(x.arguments) for x in chances(node) if x.arguments
+            ):
+                reason = f"`{node.args[2].text}` above its sum may be a variable, and no limit"
+                yield Doubt(reason, "leave it out", True)
     below = bases_in(*labels)
     tables = {each.name for each in reading.statement.claim.free if each.integer}
     if reading.has_chance and (left := below & tables - conventions.INDICES):
@@ -111,6 +119,9 @@ def about_relatives(item: Item, reading: Reading) -> Iterator[Doubt]:
     for each in reading.introduced if reading.has_chance else ():
         if reading.setting.facts.of(Parameter, [each.name.base]):
             yield Doubt(f"it is not said whose parameter `{each.name}` is", STATE_THE_LAW, True)
+    if item.link.sign == "∼" and (subject := next(uses_in(item.link.left), None)):
+        if any(x.name == subject.name and x.indices and not x.by_outcome for x in reading.symbols):
+            yield Doubt(f"`{subject.name}` was taken for a number in another's law", DECLARE, True)
     defined = {each.use.name for each in reading.used}
     numbers = {each.name for each in reading.undeclared if not (each.by_outcome or each.indices)}
     sides = item.link.left, item.link.right, *(each.body for each in reading.used)
@@ -142,11 +153,26 @@ def about_strangers(item: Item, reading: Reading) -> Iterator[Doubt]:
     if has_runs and len(families) > 1 and not is_structured:
         hint = "write `Assume a hidden Markov model.`, or state the factorisation"
         yield Doubt("it may rest on how its sequences depend on one another", hint)
+    steps = {spelling(x) for group in runs for use in uses_in(group) for x in use.subscripts}
+    is_in_time = len(steps) > 2 and any(conventions.TIME in each for each in steps)
+    if is_in_time and not reading.setting.facts.of(Markov, [NO_SUBJECT]):
+        yield Doubt("it may rest on the Markov property", "write `Assume a Markov chain.`")
+    if _has_an_average_under_either(item):
+        reason = "it is not said under which of its distributions the average is taken"
+        yield Doubt(reason, r"write it below, as in `\mathbb E_q`", True, allows_a_slip=False)
     is_worked_out = not has_chance(item.link.right)
     random = (x for x in reading.undeclared if x.by_outcome and (is_worked_out or x.stands_for))
     averaged = bases_in(*groups) & {each.name.base for each in random}
     for base in sorted(averaged - reading.setting.usage.introduced)[:1]:
         yield Doubt(f"nothing is said of how `{base}` is distributed", STATE_THE_LAW)
+
+
+def _has_an_average_under_either(item: Item) -> bool:
+    """A bare `𝔼[ln q(z) − ln p(z)]`, or one beside a divergence of q from p."""
+    calls = [use for side in (item.link.left, item.link.right) for _, use in calls_in(side)]
+    names = {each.name.base.lower() for each in calls if is_density(each)} - _OF_AVERAGES
+    means = (each for each in calls if each.name.base in conventions.MEANS and not each.subscripts)
+    return len(names) > 1 and any(each.arguments and has_chance(each.arguments) for each in means)
 
 
 def unheeded(item: Item, reading: Reading, is_news: Callable[[Fact[Any]], bool]) -> Iterator[Doubt]:

@@ -11,12 +11,13 @@ from verifier.checking.doubts.doubt import DECLARE, Doubt
 from verifier.document import conventions
 from verifier.document.model import Item
 from verifier.document.notation.builtins import GAUSSIANS
-from verifier.document.notation.definitions import Form
+from verifier.document.notation.definitions import Form, is_density
 from verifier.document.notation.forms import has, is_a_logarithm
 from verifier.document.notation.names import (
     Name,
     bases_in,
     call_of,
+    letter,
     names_in,
     summed_letters,
     unbracketed,
@@ -75,6 +76,13 @@ def about_notation(item: Item, reading: Reading) -> Iterator[Doubt]:
         and len(bases_in(link.right)) > 2
     ):
         yield Doubt("its `⁺` may be part of a name", "write `:=`", True)
+    if any(map(_may_differentiate_one_factor, (link.left, link.right))):
+        reason = "it is unclear how far a derivative in it reaches"
+        yield Doubt(reason, "put it in brackets", True, allows_a_slip=False)
+    if any(map(_may_take_the_logarithm_of_both, link.walk())):
+        yield Doubt("it is unclear how far its logarithm reaches", "put it in brackets")
+    if any(map(_may_transpose_by_t, filter(None, (link, *(x.link for x in reading.used))))):
+        yield Doubt(f"its `^{conventions.TIME}` may be a transpose", "write `^T`", True)
     if any(map(_is_a_bare_angle, link.walk())):
         yield Doubt("it is unclear how far its angle reaches", "put it in brackets", True)
     transposed = (each.args[0] for each in link.walk() if each.kind is Kind.TRANSPOSE)
@@ -110,6 +118,10 @@ def about_indices(item: Item, reading: Reading) -> Iterator[Doubt]:
     has_escaped = len(left - right) == 1 and len(right - left) == 1 and right - left <= dummies
     if right - left and reading.undeclared and not has_escaped:
         yield Doubt("an index stands on one side only", r"give it a `\sum`, or a value")
+    limits = summed_letters(*(each.body for each in reading.used))
+    from_zero = {x for x, ends in limits.items() if any(first.text == "0" for first, _ in ends)}
+    if has(item.link.left, Kind.DERIVATIVE) and (shifted := left & from_zero):
+        yield Doubt(f"`{min(shifted)}` may be counted from 0", "state its range")
     written = {each.text for each in item.link.walk()}
     has_leaked = reading.has_chance and reading.used and not reading.choices.premise
     claim = reading.statement.claim
@@ -133,6 +145,30 @@ def _unrolled(link: Link) -> Name | None:
     )
     names = (name for name, is_first in sorted(right - left) if is_first)
     return next((each for each in names if (each, False) in left - right), None)
+
+
+def _may_differentiate_one_factor(side: Node) -> bool:
+    """`d/dx f × g − d/dx g × f`, where the derivative is not the whole side."""
+    inner = (each for each in side.walk() if each is not side and each.kind is Kind.DERIVATIVE)
+    return any(each.args[0].kind is Kind.TIMES for each in inner)
+
+
+def _may_take_the_logarithm_of_both(node: Node) -> bool:
+    """`ln p(a) · p(b)`."""
+    if node.kind is not Kind.TIMES or len(node.args) != 2 or not is_a_logarithm(node.args[0]):
+        return False
+    inside, after = call_of(node.args[0].args[0]), call_of(node.args[1])
+    return bool(inside and after and inside != after and is_density(inside) and is_density(after))
+
+
+def _may_transpose_by_t(link: Link) -> bool:
+    """`wᵗ x`, where t stands nowhere else."""
+    time = letter(conventions.TIME)
+    products = (each for each in link.walk() if each.kind is Kind.JUXTAPOSED)
+    powers = (x for each in products for x in each.args[:-1] if x.kind is Kind.POWER)
+    bases = [each.args[0] for each in powers if each.args[1] == time]
+    marked = [x for x in bases if use_of(x) and x.text.isascii() and x.text != conventions.EULER]
+    return 0 < len(marked) == sum(each == time for each in link.walk())
 
 
 def _is_a_bare_angle(node: Node) -> bool:

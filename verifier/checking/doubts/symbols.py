@@ -8,6 +8,7 @@ from typing import Any
 from verifier.checking.doubts.doubt import DECLARE, Doubt
 from verifier.checking.doubts.functions import is_an_expansion, quantified
 from verifier.document import conventions
+from verifier.document.answers import is_marked
 from verifier.document.facts import Behaviour, Fact, How, Quality, Relation, Remark
 from verifier.document.model import Item
 from verifier.document.notation.definitions import Definition
@@ -20,7 +21,7 @@ from verifier.document.notation.forms import (
     is_zero,
 )
 from verifier.document.notation.laws import Law
-from verifier.document.notation.names import Slot, bases_in, names_in, use_of
+from verifier.document.notation.names import Slot, bases_in, names_in, use_of, whole_name
 from verifier.document.roles import Role
 from verifier.document.visibility import NO_SUBJECT
 from verifier.elaborate.assumptions import is_left_open
@@ -94,6 +95,9 @@ def about_later_names(item: Item, reading: Reading) -> Iterator[Doubt]:
 
 
 def about_ties(item: Item, reading: Reading) -> Iterator[Doubt]:
+    ends = [whole_name(side) for side in (item.link.left, item.link.right)]
+    if reading.choices.premise and all(each and is_marked(each) for each in ends):
+        yield Doubt("it may hold only with the other conditions", "give each its own value", True)
     if statistic := _statistic(reading):
         hint = f"write `Let ${statistic.name} := …$.`"
         yield Doubt(f"it is not said how `{statistic.name}` is made from the data", hint, True)

@@ -162,7 +162,11 @@ def _is_a_location(at: Occurrence) -> bool:
     if tokens[place - 1] is not at.shown.governor or at.governor.lower() not in LOCATING:
         return False
     is_said = any(each.meaning in (Cue.OPTIMISE, Cue.VANISHES) for each in tokens[:place])
-    is_own = bool(equations) and at.is_next_to(equations[-1]) and equations[-1].is_condition
+    is_own = bool(equations) and equations[-1].is_condition
+    if is_own and not at.is_next_to(equations[-1]):
+        is_own = at.shown.is_alternative and _ends_in_roots(
+            at.link, at.sentence, equations[-1].sentence
+        )
     if is_own and any(map(answers.is_marked, names_in(at.link.left))):
         return True
     is_own = is_own and (at.is_display or equations[-1].sentence is at.sentence)

@@ -75,6 +75,9 @@ def as_a_name(at: Occurrence, name: Node, value: Node) -> Casting | None:
         return None
     if at.own.explains(name) or at.book.explains(name) or use.name in names_in(value):
         return None
+    if at.usage.subtracts(name, value) and not at.is_display:
+        # Their difference would be nothing, were one a name for the other.
+        return Casting(Role.ASSUMPTION, "a constraint")
     found = defined_by(name, replace(at.link, left=name, right=value), at.is_index)
     return Casting(Role.DEFINITION, "a new name", found) if found else None
 

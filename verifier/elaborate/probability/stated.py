@@ -150,6 +150,8 @@ class Stated:
 
     def conditionals(self, member: Draft) -> Iterator[Conditional]:
         """Those that have a variable among their outcomes."""
+        if not is_symbol(member):
+            raise Unreadable("the chance of an expression that is no variable cannot be checked")
         letter = member.data.name.base.lower()
         yield from filter(None, [self.varied and self.varied.at(member)])
         for fact in self._facts:

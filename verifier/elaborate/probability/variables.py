@@ -214,6 +214,8 @@ class Variables:
                 self.of(node.args[0]).space.is_event = True
             elif node.op == Pending.OVER:
                 for item in node.args[0].args:
+                    if not is_symbol(item.args[1]):
+                        raise Unreadable("a sum or an integral runs over what is no variable")
                     space = self.space_of(item.args[1]) or self.of(item.args[0]).space
                     self._points[self._point(item.args[1])] = space
                     space.sums.add(node.data)
