@@ -414,3 +414,11 @@ def test_equal_indices_are_not_tried_apart(case, is_true):
     text = rf"If $n \ne m$, {mean}$$ and if $n {case} m$, {mean} + \boldsymbol\Sigma$$"
     text += r" So $$\mathbb E[\boldsymbol\Sigma_{ML}] = \frac{N - 1}{N} \boldsymbol\Sigma$$"
     assert ("refuted" not in _verdicts_against("ex2.35", text)) is is_true
+
+
+@pytest.mark.parametrize("name", ["ex10.29", "ex13.12"])
+@pytest.mark.parametrize("is_solved", [True, False])
+def test_a_least_value_or_a_root_is_not_reached_by_stating_it(name, is_solved):
+    entry = library.find(name)
+    text = read_text(entry.text if is_solved else entry.problem)
+    assert (Exercise(entry).check(text)[0].assessment.outcome == "reached") is is_solved

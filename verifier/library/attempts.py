@@ -72,7 +72,8 @@ class Line:
         """As `A = Φ` and `L = 1/β` do. A longer formula may be a given that is copied out."""
         link = self.item.link
         is_short = link.sign == "=" and len([*link.right.walk()]) <= _SHORT
-        return is_short and self.item.role in (Role.DEFINITION, Role.ASSUMPTION)
+        is_a_letter = any(map(use_of, (link.left, link.right)))
+        return is_short and is_a_letter and self.item.role in (Role.DEFINITION, Role.ASSUMPTION)
 
     @property
     def only_names(self) -> bool:

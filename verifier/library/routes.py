@@ -67,8 +67,12 @@ class Routes:
             return True
         if step.statement is None:
             return True
+        asked = question.source.item.link
+        if is_written_alike(step.link.left, asked.left):
+            if is_written_alike(step.link.right, asked.right):
+                return True
         # An average is read as its value, but has yet to be worked out.
-        if has_chance(step.link.right) and not has_chance(question.source.item.link.right):
+        if has_chance(step.link.right) and not has_chance(asked.right):
             return False
         return question.goal.is_restated_by(step.statement)
 
