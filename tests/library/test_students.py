@@ -416,7 +416,7 @@ def test_equal_indices_are_not_tried_apart(case, is_true):
     assert ("refuted" not in _verdicts_against("ex2.35", text)) is is_true
 
 
-@pytest.mark.parametrize("name", ["ex10.29", "ex13.12"])
+@pytest.mark.parametrize("name", ["ex4.25", "ex10.29", "ex13.12"])
 @pytest.mark.parametrize("is_solved", [True, False])
 def test_a_least_value_or_a_root_is_not_reached_by_stating_it(name, is_solved):
     entry = library.find(name)

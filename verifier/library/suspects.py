@@ -45,6 +45,9 @@ def is_suspect(line: Line, attempt: Attempt, questions: Sequence[Question]) -> b
     is_trusted = step.verdict is Verdict.GIVEN and item.role in _TAKEN_ON_TRUST
     if not (item.formula.display and (is_trusted or step.verdict in DOUBTFUL)):
         return False
+    conditions = (x.fact.body.link for each in questions for x in each.source.item.premises)
+    if _sides(item.link) in map(_sides, conditions):
+        return False
     return (
         line.is_a_near_miss
         or _miscalculates(line)
@@ -52,6 +55,10 @@ def is_suspect(line: Line, attempt: Attempt, questions: Sequence[Question]) -> b
         or _has_other_slopes(line, questions)
         or _is_one_slip_away(line, questions)
     )
+
+
+def _sides(link: Link) -> tuple[Node, Node]:
+    return light(link.left), light(link.right)
 
 
 def _miscalculates(line: Line) -> bool:
