@@ -38,7 +38,7 @@ _WORDS: dict[Meaning, str] = {
     Cue.BECAUSE: """since, because, as, using, use(|s|d), by, recall(|ing), remember(|ing), due to,
         thanks to, owing to, noting, the fact, we know, (since|because) we have, ∵""",
     Cue.SO: """so, so that, thus, hence, therefore, consequently, accordingly, it follows, whence,
-        giv(e|es|ing), yield(|s|ing), get(|s), got, obtain(|s|ed), (we|you) find, finds,
+        giv(e|es|ing), yield(|s|ing), get, one gets, got, obtain(|s|ed), (we|you) find, finds,
         arriv(e|es) at, becom(e|es), impl(y|ies|ying), lead(|s|ing) to, result(s|ing) in, leaves,
         reduc(e|es) to, that is, i e, in other words, equivalent(|ly), simplif(y|ies|ied|ying),
         tak(e|ing) (|the )(logarithm|log|expectation|trace|transpose|exponential)(|s),
