@@ -30,6 +30,7 @@ from verifier.document.notation.names import (
     light,
     names_in,
     use_of,
+    whole_name,
 )
 from verifier.document.prose.descriptions import subjects_of
 from verifier.document.prose.sentences import Sentence
@@ -70,6 +71,8 @@ def of_a_name(at: Occurrence, found: list[Definition]) -> Casting:
         return Casting(Role.ASSUMPTION, at.governor)
     if (earlier := at.memory.meaning(definition)) and (word := _parting(at, earlier)):
         return Casting(Role.DEFINITION, word, found)
+    if shown.cue in (*DEFINING, Cue.SUBSTITUTE) and _is_put_for_its_source(at, definition):
+        return Casting(Role.DECLARATION, "a formula is applied to another name")
     is_an_update = is_recursive(definition) and not at.is_concluded
     if not is_an_update and (answer := as_an_answer(at, found)):
         return answer
@@ -127,6 +130,17 @@ def of_a_name(at: Occurrence, found: list[Definition]) -> Casting:
     reverse = defined_in_reverse(at.link, at.is_index)
     reverse = [each for each in reverse if not at.is_known(each.use.name)]
     return Casting(Role.DEFINITION, at.governor or "a new name", [*found, *reverse])
+
+
+def _is_put_for_its_source(at: Occurrence, definition: Definition) -> bool:
+    """`with A = T`, where T is made from A, only puts T into an earlier formula."""
+    other = whole_name(definition.body)
+    meanings = at.memory.meanings(Slot(other)) if other and not at.is_display else ()
+    return any(
+        definition.use.name in whole_names(each.definition.body)
+        and has(each.definition.body, Kind.SUM)
+        for each in meanings
+    )
 
 
 def _is_a_value(at: Occurrence) -> bool:
