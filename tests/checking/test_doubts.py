@@ -263,3 +263,17 @@ def test_an_always_in_a_consequence_does_not_make_its_premise_last(opening, verd
 )
 def test_a_chance_of_what_is_no_variable_is_not_blamed(text):
     assert steps(text)[-1].verdict != "refuted"
+
+
+@pytest.mark.parametrize(("first", "is_spared"), [("a_{n+1}", True), ("b", False)])
+def test_a_step_of_an_induction_is_not_blamed(first, is_spared):
+    given = r"Given $n \in \mathbb N$, $a_n, u_i \in \mathbb R$."
+    text = given + "\n\n" + rf"$${first} = a_n + u_{{n+1}} = \sum_{{i=1}}^{{n+1}} u_i$$"
+    assert ("induction" in steps(text)[-1].reason) is is_spared
+
+
+@pytest.mark.parametrize(("identity", "is_blamed"), [("I", False), ("I_m", True)])
+def test_the_trace_of_an_identity_of_no_stated_size_is_not_blamed(identity, is_blamed):
+    given = r"Given $A \in \mathbb R^{n \times n}$, $A \succ 0$, $v \in \mathbb R^m$."
+    claim = rf"\operatorname{{tr}}(A A^{{-1}}) + 1 = \operatorname{{tr}}({identity}) + 1"
+    assert (steps(f"{given}\n\n$${claim}$$")[-1].verdict == "refuted") is is_blamed

@@ -422,3 +422,13 @@ def test_a_least_value_or_a_root_is_not_reached_by_stating_it(name, is_solved):
     entry = library.find(name)
     text = read_text(entry.text if is_solved else entry.problem)
     assert (Exercise(entry).check(text)[0].assessment.outcome == "reached") is is_solved
+
+
+def test_a_conclusion_that_rests_on_an_unconfirmed_line_is_not_reached():
+    lines = (
+        r"Let $h_m$ count the graphs: $$h_m = 2^m h_{m-1}$$",
+        r"Take logarithms: $$\log_2 h_M = \sum_{m=2}^M m = \frac{M (M + 1)}{2} - 1$$",
+        r"Therefore $$h_M = 2^{M (M + 1) / 2 - 1}$$",
+    )
+    report = Exercise(library.find("ex8.12")).check(read_text("\n\n".join(lines)))
+    assert report[0].assessment.outcome == "unfinished"

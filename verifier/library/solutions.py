@@ -240,6 +240,10 @@ def _open_ending(
     closing = [line for line in displayed if line.item.formula is displayed[-1].item.formula]
     doubtful = [line for line in closing if line.step.verdict in DOUBTFUL]
     answer = answers[question]
+    if answer.result is not Result.RIGHT:
+        cited = {line for each in closing or attempt.lines[-1:] for line in each.rests_on}
+        behind = (each for each in attempt.lines if each.step.line in cited)
+        doubtful += [x for y in behind for x in attempt.chain_of(y) if x.step.verdict in DOUBTFUL]
     later = (
         x
         for x in attempt.chains

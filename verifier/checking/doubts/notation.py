@@ -45,6 +45,13 @@ _EXPONENT = re.compile(r"[0-9]e[-+]?[0-9]")
 
 
 def about_the_identity(item: Item, reading: Reading) -> Iterator[Doubt]:
+    traces = (each for each in subterms(reading.statement.claim) if each.op == Op.TRACE)
+    sizes = {each.args[0].shape.rows for each in traces if each.args[0].op == Op.IDENTITY}
+    sizes -= {size for each in reading.statement.claim.free for size in each.shape}
+    if any(not size.names.isdisjoint(reading.invented) for size in sizes):
+        yield Doubt(
+            f"the size of `{conventions.IDENTITY}` is not said", "give it a subscript", True
+        )
     if _has_a_lone_identity(item.link, reading):
         reason = f"`{conventions.IDENTITY}` may be no identity matrix, since all else is a number"
         yield Doubt(reason, f"write `Let ${conventions.IDENTITY} := …$.`", True)
@@ -135,6 +142,17 @@ def about_indices(item: Item, reading: Reading) -> Iterator[Doubt]:
     summed = {each.args[0].symbol.name for each in sums}
     if summed & (left | right) and len(summed) > 2:
         yield Doubt("an index is summed over, and also stands outside", "rename one")
+
+
+def about_induction(item: Item, reading: Reading) -> Iterator[Doubt]:
+    """`mₙ₊₁ = f(mₙ) = Σ…` puts in what was supposed of mₙ."""
+    link, first = item.link, item.chain.links[0]
+    member = use_of(first.left)
+    if link is first or not (member and member.subscripts and has(link.right, Kind.BIG)):
+        return
+    if member.name in set(names_in(link.left)) - set(names_in(link.right)):
+        reason = "it may rest on a hypothesis of induction"
+        yield Doubt(reason, "write that after `Assume that`", True, allows_a_slip=False)
 
 
 def _unrolled(link: Link) -> Name | None:
