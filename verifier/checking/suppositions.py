@@ -197,7 +197,8 @@ def _is_open(unknown: Unknown, quality: Quality, reading: Reading) -> bool:
         for each in said
     )
     is_described &= quality is not Quality.NORMALISED
-    is_described |= quality is not Quality.POSITIVE and any(
+    may_be_weights = quality is Quality.POSITIVE and unknown.indices > 0
+    is_described |= not may_be_weights and any(
         each.op == Op.EQUAL and each.free == {reading.symbols[unknown]}
         for each in reading.statement.assumptions
     )
