@@ -63,19 +63,18 @@ def slip_of_the_pen(item: Item, reading: Reading, repairer: Repairer) -> Fix | N
     is_a_step = (item.in_chain or item.role is not Role.UNCLEAR) and item.link.sign == "="
     if not (is_long and is_a_step) or reading.introduced:
         return None
-    kinds = {*OF_THE_PEN, *OF_A_NUMBER * _squares_matter(reading)}
-    events = [
-        each.span for each in item.link.walk() if each.kind is Kind.RELATION
-    ] * reading.has_chance
+    kinds: Collection[Slip] = OF_A_STRAIN
+    if not reading.is_strained:
+        kinds = (*OF_THE_PEN, *OF_A_NUMBER) if _squares_matter(reading) else OF_THE_PEN
+    nodes = item.link.walk() if reading.has_chance else ()
+    events = [each.span for each in nodes if each.kind is Kind.RELATION]
 
     def spares_events(patch: Patch) -> bool:
         """An edit can make an event certain, whatever the step means."""
         return not any(each.start <= at <= each.end for at, _, _ in patch for each in events)
 
     way = reading.setting, reading.choices
-    return _search(
-        item, way, repairer, spares_events, OF_A_STRAIN if reading.is_strained else kinds
-    )
+    return _search(item, way, repairer, spares_events, kinds)
 
 
 def _squares_matter(reading: Reading) -> bool:

@@ -127,7 +127,7 @@ def by_another_convention(
         readings = elaborate(link, setting, other).readings
         is_fair = readings and not (isinstance(like, Reading) and _flattens(readings[0], like))
         if is_fair and all(engines.agrees(each.statement, thorough=True) for each in readings):
-            is_open = readings[0].undeclared or (other is bits and setting.usage.has_bits)
+            is_open = readings[0].undeclared or (other is bits and setting.usage.has_base_two)
             return Rescue(words, readings[0], bool(is_open), hint)
     return None
 

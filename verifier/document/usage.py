@@ -91,7 +91,7 @@ class Usage:
     speaks_of_complex_numbers: bool = False
     speaks_of_bits: bool = False
     """Whether anything in the document may be 0 or 1."""
-    has_bits: bool = False
+    has_base_two: bool = False
     """Whether some logarithm has the base 2."""
     differences: set[frozenset[Node]] = field(default_factory=set)
     """The pairs of terms of which one is taken from the other, in plain type."""
@@ -259,7 +259,7 @@ class Usage:
                 self._note_compared(node.args[0].args)
             elif node.kind is Kind.INTEGRAL:
                 self.integrated.update(names_in(node.args[3]))
-            self.has_bits |= node.text == "log" and any(x.text == "2" for x in node.args[1:])
+            self.has_base_two |= node.text == "log" and any(x.text == "2" for x in node.args[1:])
             if node.kind is Kind.SUM and node.args[1].kind is Kind.NEGATIVE and not node.args[2:]:
                 self.differences.add(frozenset(map(light, (node.args[0], node.args[1].args[0]))))
             if node.kind in (Kind.INTEGRAL, Kind.DERIVATIVE) and node.args[-1].kind is Kind.LETTER:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from verifier.document.building import sides_of
+from verifier.document.exercises import goals_of
 from verifier.document.model import Model
 from verifier.document.notation.definitions import is_density
 from verifier.document.notation.names import (
@@ -41,7 +42,7 @@ class Letters:
             for place, index in enumerate(use.subscripts):
                 if ends := problem.declared.ranges.get(index.text):
                     self._ranges[use.name.base, place].add(tuple(map(light, ends)))
-        goals = [item.link for item in problem.items if "goal" in item.formula.directives]
+        goals = goals_of(problem) or ()
         slopes = [node for link in goals for node in link.walk() if node.kind is Kind.DERIVATIVE]
         variables = {light(x): x for node in slopes for x in node.args[1:] if use_of(x)}
         calls = (x for slope in slopes for x in slope.args[0].walk() if x.args and call_of(x))

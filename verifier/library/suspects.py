@@ -22,14 +22,13 @@ from verifier.numeric import Effort, Outcome, examine
 from verifier.reading.syntax import Kind, Link, Node
 from verifier.repair import find_repairs
 from verifier.repair.candidates import OF_THE_PEN
-from verifier.repair.slips import brackets, factors, powers, terms
+from verifier.repair.slips import powers, terms
 from verifier.terms import Op, Statement, make, subterms, unfold
 from verifier.verdicts import Verdict
 
 _SLIPS = (
     *OF_THE_PEN,
-    *(powers.square, powers.exponent, powers.transpose, factors.lost_two),
-    *(brackets.lost_logarithm, terms.reversed_difference),
+    *(powers.square, powers.exponent, powers.transpose, terms.reversed_difference),
 )
 _PATCHES, _STEPS = 40, 100_000
 _READINGS = 3

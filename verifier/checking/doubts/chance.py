@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from verifier.checking.doubts.doubt import DECLARE, STATE_THE_LAW, Doubt
+from verifier.checking.doubts.doubt import DECLARE, STATE_THE_LAW, Doubt, decisive
 from verifier.document import conventions
 from verifier.document.chance_roles import chances, has_chance
 from verifier.document.facts import Fact, Relation
@@ -159,7 +159,7 @@ def about_strangers(item: Item, reading: Reading) -> Iterator[Doubt]:
         yield Doubt("it may rest on the Markov property", "write `Assume a Markov chain.`")
     if _has_an_average_under_either(item):
         reason = "it is not said under which of its distributions the average is taken"
-        yield Doubt(reason, r"write it below, as in `\mathbb E_q`", True, allows_a_slip=False)
+        yield decisive(reason, r"write it below, as in `\mathbb E_q`")
     is_worked_out = not has_chance(item.link.right)
     random = (x for x in reading.undeclared if x.by_outcome and (is_worked_out or x.stands_for))
     averaged = bases_in(*groups) & {each.name.base for each in random}

@@ -18,3 +18,8 @@ NO_IDENTITY = Doubt(
     "it is no identity, and no word says that it is derived, assumed or defined",
     "write `so` before it if it is derived, or `Assume that` if it is not",
 )
+
+
+def decisive(reason: str, hint: str) -> Doubt:
+    """One that no repair overrules."""
+    return Doubt(reason, hint, forbids_blame=True, allows_a_slip=False)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
-from verifier.checking.doubts.doubt import DECLARE, STATE_THE_LAW, Doubt
+from verifier.checking.doubts.doubt import DECLARE, STATE_THE_LAW, Doubt, decisive
 from verifier.document.chance_roles import chances
 from verifier.document.conventions import LIKELY_INDICES
 from verifier.document.facts import Quality, Relation
@@ -42,30 +42,25 @@ def about_the_chapter(item: Item, reading: Reading) -> Iterator[Doubt]:
         return
     link = item.link
     if _names_a_case(item, reading, item.goals):
-        yield _plain("it may only name a case", "write `Let` before it")
+        yield decisive("it may only name a case", "write `Let` before it")
     if _is_in_a_case_apart(item, reading):
         yield Doubt("it was not tried at the equal indices that the text sets", DECLARE, True)
     if _turns_on_a_law(item, item.goals):
-        yield _plain("it turns on a law that the exercise does not give", STATE_THE_LAW)
+        yield decisive("it turns on a law that the exercise does not give", STATE_THE_LAW)
     if any(map(_is_over_a_region, link.walk())):
-        yield _plain("it is not said what its integrals are taken over", "give them limits")
+        yield decisive("it is not said what its integrals are taken over", "give them limits")
     if any(_starts_at_zero(node, item.setting.declared) for node in link.walk()):
-        yield _plain("its sum has a term of index 0, which the exercise lacks", DECLARE)
+        yield decisive("its sum has a term of index 0, which the exercise lacks", DECLARE)
     if call := _with_other_arguments(item):
-        yield _plain(f"the exercise's `{call.name}` takes other arguments", DECLARE)
+        yield decisive(f"the exercise's `{call.name}` takes other arguments", DECLARE)
     if link.sign in ORDERING:
         if is_literal(link.left) or is_literal(link.right) or _holds_loosely(reading.statement):
-            yield _plain("it may rest on signs or bounds that are not stated", DECLARE)
+            yield decisive("it may rest on signs or bounds that are not stated", DECLARE)
     if name := _of_two_kinds(item, reading):
         yield Doubt(f"`{name}` may be another family at each index letter", "use two letters")
     for each in _untied(item, reading)[:1]:
         reason = f"`{each.name}` stands on one side only, and the exercise does not tie it"
         yield Doubt(reason, DECLARE)
-
-
-def _plain(reason: str, hint: str) -> Doubt:
-    """One that no repair overrules."""
-    return Doubt(reason, hint, forbids_blame=True, allows_a_slip=False)
 
 
 def _names_a_case(item: Item, reading: Reading, goals: Sequence[Link]) -> bool:

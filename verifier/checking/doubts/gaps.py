@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verifier.checking.doubts.doubt import DECLARE, NO_IDENTITY, Doubt
+from verifier.checking.doubts.doubt import DECLARE, NO_IDENTITY, Doubt, decisive
 from verifier.checking.doubts.functions import is_an_expansion
 from verifier.document import conventions
 from verifier.document.facts import Loosely, Quality, Unexplained
@@ -30,7 +30,7 @@ def about_words(item: Item, reading: Reading) -> Iterator[Doubt]:
     for fact in reading.setting.facts.of(Loosely, [NO_SUBJECT]):
         reason = f"“{fact.body.words}” may say that it is not exact"
         hint = r"write `\approx`, or put what is left out into the formula"
-        yield Doubt(reason, hint, True, allows_a_slip=False)
+        yield decisive(reason, hint)
     for said in (each.body for each in reading.setting.facts.of(Unexplained, [NO_SUBJECT])):
         if _may_explain(said, item, reading):
             reason = f"the words around “{said.word}” were not understood"

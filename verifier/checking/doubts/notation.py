@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from verifier.checking.doubts.doubt import DECLARE, Doubt
+from verifier.checking.doubts.doubt import DECLARE, Doubt, decisive
 from verifier.document import conventions
 from verifier.document.model import Item
 from verifier.document.notation.builtins import GAUSSIANS
@@ -85,7 +85,7 @@ def about_notation(item: Item, reading: Reading) -> Iterator[Doubt]:
         yield Doubt("its `⁺` may be part of a name", "write `:=`", True)
     if any(map(_may_differentiate_one_factor, (link.left, link.right))):
         reason = "it is unclear how far a derivative in it reaches"
-        yield Doubt(reason, "put it in brackets", True, allows_a_slip=False)
+        yield decisive(reason, "put it in brackets")
     if any(map(_may_take_the_logarithm_of_both, link.walk())):
         yield Doubt("it is unclear how far its logarithm reaches", "put it in brackets")
     if any(map(_may_transpose_by_t, filter(None, (link, *(x.link for x in reading.used))))):
@@ -152,7 +152,7 @@ def about_induction(item: Item, reading: Reading) -> Iterator[Doubt]:
         return
     if member.name in set(names_in(link.left)) - set(names_in(link.right)):
         reason = "it may rest on a hypothesis of induction"
-        yield Doubt(reason, "write that after `Assume that`", True, allows_a_slip=False)
+        yield decisive(reason, "write that after `Assume that`")
 
 
 def _unrolled(link: Link) -> Name | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from verifier.document import conventions
 from verifier.document.notation.names import (
+    EMPTY,
     Name,
     bases_in,
     call_of,
@@ -21,8 +22,6 @@ from verifier.elaborate.context import Context
 from verifier.elaborate.drafts import Draft, Pending, Unknown, Unreadable, constant, draft
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import Op
-
-_NOTHING = Node(Kind.EMPTY)
 
 
 def has_member(context: Context, members: Node, index: Node) -> Draft:
@@ -88,4 +87,4 @@ def counted(context: Context, members: Node) -> Node | None:
     if not context.work.usage.is_a_set(members):
         return None
     below = Node(Kind.RELATION, "∈", (_unused_index(context, members), members))
-    return Node(Kind.BIG, "sum", (integer(1), below, _NOTHING))
+    return Node(Kind.BIG, "sum", (integer(1), below, EMPTY))
