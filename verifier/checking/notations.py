@@ -221,13 +221,18 @@ def _is_counted_otherwise(reading: Reading, invented: str, name: str) -> bool:
 
 def _counts_terms(claim: Term, invented: Sequence[str]) -> bool:
     ends = (term.args[3] for term in subterms(claim) if term.op in (Op.SUM, Op.PRODUCT))
-    return {name for end in ends for name in end.sizes}.issuperset(invented)
+    # Where all else has one size, so has the identity in a trace.
+    traced = (term for term in subterms(claim) if term.op == Op.TRACE and not term.free)
+    counts = (*ends, *traced) if len(claim.sizes) == 2 else ends
+    return {name for each in counts for name in each.sizes}.issuperset(invented)
 
 
 def _size_note(reading: Reading, invented: str, name: str) -> str:
     for symbol in reading.symbols.values():
         if invented in symbol.shape.names:
             return f"{symbol.name} is {symbol.shape.replace({invented: Dim.of(name)})}"
+    if not any(each.op in (Op.SUM, Op.PRODUCT) for each in subterms(reading.statement.claim)):
+        return f"the identity is {name}×{name}"
     return f"the sums have {name} terms"
 
 

@@ -72,10 +72,12 @@ class Integral:
         """A stated formula, where its points have the coordinates that are known."""
         assert factor.stated is not None
         variables, points = self._model.variables, {}
+        values: dict[Key, Draft] = {}
         for each in symbols_in(formula):
             if (own := variables.find(each)) in factor.scope and own in known:
                 points[key_of(each)] = known[own]
-        values: dict[Key, Draft] = {}
+                # A member would not be known again, once its index has been replaced.
+                values |= {key_of(each): known[own]} if each.args and own.space.is_real else {}
         for item in factor.stated.mention.variables:
             own, point = variables.find(item.args[0]), item.args[1]
             if own and own in known and is_symbol(point):

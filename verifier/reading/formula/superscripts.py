@@ -69,6 +69,10 @@ def raised(
     if items[1:] and items[0].matches(Role.TIMES, "⊙", "∘"):
         each = build(Kind.TIMES, "⊙", [EMPTY, read(items[1:])], items[0])
         return build(Kind.POWER, "", [base, each], script)
+    if items[1:] and items[0].text == "∖":
+        # The cavity `m^{\setminus n}` is a name.
+        label = Node(Kind.WORD, "".join(item.text for item in items), span=script.span)
+        return build(Kind.POWER, "", [base, label], script)
     *rest, last = items
     can_transpose = base.font != "bb" and (base.kind is not Kind.NUMBER or base.font == "bold")
     if can_transpose and _is_transpose(last):
