@@ -298,6 +298,7 @@ class _Builder:
                 self._own,
                 self._book,
                 self._book_conditions,
+                self._goals,
                 section,
                 continues,
             )

@@ -54,6 +54,8 @@ MEAN_ACCENT = "\N{COMBINING MACRON}"
 OPTIMUM_MARKS = ("\N{COMBINING CIRCUMFLEX ACCENT}", "*", "⋆", "^")
 """A name with one of these stands for a particular value of the plain name."""
 
+BEST_VALUES = frozenset({"hat", "*", "⋆", "new", "opt", "ML", "MLE", "MAP"})
+"""As an accent or a script on an exercise's unknown, these name the value that is asked for."""
 OPTIMUM_LABELS = frozenset("012*±+−")
 """Beside these and any word, a subscript makes another name and no value of the plain one."""
 ALSO_PLAIN_FUNCTIONS = frozenset("ψΨ")
@@ -105,6 +107,7 @@ KINDS_OF_VARIABLES = ("ABC", "XYZ", "xyz", "uv", "UV")
 TIME, BROWNIAN = "t", frozenset("WBw")
 COMPLEX, COMPLEX_LETTERS = "z", frozenset("zwuvxy")
 OBJECTIVES = frozenset("LℒℓlJEFfQRCSgV")
+LIKELIHOODS = frozenset("Lℓ")
 LOSSES = frozenset("Lℒℓ")
 MULTIPLIERS = frozenset("λμναβγηΛ")
 PARAMETERS = frozenset("abcwθβμ")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from verifier.document import conventions
-from verifier.document.notation.names import use_of, uses_in
+from verifier.document.notation.names import EMPTY, use_of, uses_in
 from verifier.document.symbols import Symbols
 from verifier.library.index import LibraryError
 from verifier.library.rewriting import Rule
@@ -55,6 +55,17 @@ def with_variables(declared: Symbols) -> Iterator[Rule]:
             if use_of(link.left) and not slot.name.bold:
                 any_list = Node(Kind.GROUP, "()", (Node(Kind.MARK, "…"),))
                 yield Rule(Node(Kind.JUXTAPOSED, args=(link.left, any_list)), link.left)
+
+
+def with_logarithms(declared: Symbols) -> Iterator[Rule]:
+    """A log likelihood that the entry calls `L` may be written `ln L`."""
+    for slot, (definition, *_) in declared.definitions.items():
+        is_a_logarithm = any(each.text == "ln" for each in definition.body.walk())
+        if slot.name.letter in conventions.LIKELIHOODS and is_a_logarithm and definition.link:
+            left = definition.link.left
+            bare = left.args[0] if definition.use.arguments else left
+            for written in dict.fromkeys((left, bare)):
+                yield Rule(Node(Kind.FUNCTION, "ln", (written, EMPTY)), left)
 
 
 def short_names(known: Sequence[Node], declared: Symbols, sides: Sequence[Node]) -> Iterator[Rule]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import filterfalse
 
 from verifier.document.notation.forms import has, is_zero
-from verifier.document.notation.names import names_in, uses_in
+from verifier.document.notation.names import call_of, names_in, uses_in
 from verifier.document.roles import Role
 from verifier.document.visibility import NOTHING
 from verifier.library.answers import Question
@@ -15,12 +15,13 @@ from verifier.library.attempts import DOUBTFUL, Attempt, Line
 from verifier.library.forms import Forms
 from verifier.library.goals import holds
 from verifier.library.values import has_a_derivative, in_letters_of, letter_of, without_zero
-from verifier.numeric import Effort, Evidence, Outcome, examine
+from verifier.numeric import Effort, Outcome, examine
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import Op, Statement, Term, make, show, subterms, unfold
 from verifier.verdicts import Step, Verdict
 
 _LOOSE = (Op.UP_TO_CONSTANT, Op.PROPORTIONAL)
+_CONDITION = "the exercise's condition"
 
 
 def allow(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
@@ -41,7 +42,7 @@ def allow(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
         for line in (each for each in attempt.lines if each.step.verdict in DOUBTFUL):
             line.step = _as_a_weak_bound(line.step, seed)
     solved = [question for question in questions if question.at_the_solution]
-    goals = (each.at_the_solution for each in solved if each.source.item.premises)
+    goals = (each.at_the_solution for each in solved if each.is_solved)
     is_throughout = any(g and not any(map(has_a_derivative, g.assumptions)) for g in goals)
     for chain in attempt.chains if solved else ():
         first = chain[0]
@@ -57,6 +58,19 @@ def allow(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
     for chain in attempt.chains:
         for line in (each for each in chain if each.step.verdict is Verdict.REFUTED):
             line.step = _with_results(line, chain[0], solved, seed)
+
+
+def pass_roots(attempt: Attempt, questions: Sequence[Question]) -> None:
+    """A value that solves the exercise's equation is true, whatever the document calls it."""
+    for root in (each.root for each in questions if each.root):
+        for first, *rest in attempt.chains:
+            is_open = not holds(first.step) and first.step.verdict is not Verdict.REFUTED
+            is_said = first.item.formula.display or first.item.role is Role.ANSWER
+            if is_open and is_said and all(holds(line.step) for line in rest):
+                if (value := root.value_in([first, *rest])) and value.is_a_root:
+                    statement = Statement(value.equation, root.goal.assumptions)
+                    method = "it solves the exercise's equation at each instance tried"
+                    first.step = _judged(first.step, Verdict.TESTED, statement, method, _CONDITION)
 
 
 def _as_a_weak_bound(step: Step, seed: int) -> Step:
@@ -100,7 +114,7 @@ def _alone(line: Line) -> Statement | None:
 
 def _with_results(line: Line, first: Line, questions: Sequence[Question], seed: int) -> Step:
     """A step may take a parameter at its best value, unless its chain differentiates by that."""
-    step, goals = line.step, [x.goal for x in questions if x.source.item.premises]
+    step, goals = line.step, [x.goal for x in questions if x.is_solved]
     slopes = (x for x in first.item.link.left.walk() if x.kind is Kind.DERIVATIVE)
     varied = {name.letter for each in slopes for name in names_in(each.args[-1])}
     if step.statement is None or (has(first.item.link.left, Kind.DERIVATIVE) and not varied):
@@ -115,7 +129,7 @@ def _with_results(line: Line, first: Line, questions: Sequence[Question], seed: 
     for result in results:
         statement = Statement(step.statement.claim, (*step.statement.assumptions, result))
         if examine(statement, seed, Effort.SCREEN).outcome is Outcome.AGREES:
-            return _tested(step, statement, seed, "the exercise's condition")
+            return _tested(step, statement, seed, _CONDITION)
     return step
 
 
@@ -133,6 +147,9 @@ def _variables(goal: Statement) -> list[Term]:
 def _at_the_solution(line: Line, questions: Sequence[Question], seed: int) -> Step:
     step, goals = line.step, [each.at_the_solution for each in questions if each.at_the_solution]
     readings = [step.statement] if step.statement else line.as_claim(step.link)[-1:]
+    # An answer may be read as its equation, with its own value among the assumptions.
+    if line.item.premises and call_of(line.item.link.left):
+        readings = line.as_claim(line.item.link, derived=False)[-1:]
     # A fuller reading may have an unconfirmed line's value put in, and so say nothing.
     if step.verdict in (Verdict.GIVEN, Verdict.CONDITIONAL) and (alone := _alone(line)):
         readings = [alone]
@@ -149,7 +166,7 @@ def _at_the_solution(line: Line, questions: Sequence[Question], seed: int) -> St
         for each in readings[0].assumptions
         if each.op != Op.EQUAL and each.free <= unfold(claim).free
     ]
-    forms, cue = Forms(), "the exercise's condition"
+    forms, cue = Forms(), _CONDITION
     if stated := [goal for goal in goals if forms.of(goal.claim) == forms.of(claim)]:
         return _tested(step, stated[0], seed, cue)
     together = tuple(dict.fromkeys(each for goal in goals for each in goal.assumptions))
@@ -159,7 +176,7 @@ def _at_the_solution(line: Line, questions: Sequence[Question], seed: int) -> St
         if evidence.outcome is Outcome.AGREES:
             return _tested(step, statement, seed, cue)
     # A condition with a derivative may be hard to solve, but its solution is known.
-    for goal in (x.goal.statement for x in questions if x.source.item.premises):
+    for goal in (x.goal.statement for x in questions if x.is_solved):
         root = (*filterfalse(has_a_derivative, goal.assumptions), goal.claim, *bounds)
         at_the_root = Statement(statement.claim, root)
         if examine(at_the_root, seed, Effort.SCREEN).outcome is Outcome.AGREES:
@@ -167,9 +184,9 @@ def _at_the_solution(line: Line, questions: Sequence[Question], seed: int) -> St
                 conditional = Statement(statement.claim, (*goal.assumptions, *bounds))
                 return replace(found, statement=conditional)
     is_unsettled = evidence.outcome is Outcome.UNDECIDED and step.verdict is Verdict.REFUTED
-    if is_unsettled and all(each.source.item.premises for each in questions):
+    if is_unsettled and all(each.is_solved for each in questions):
         if not any(map(has_a_derivative, together)):
-            open_step = _judged(step, Verdict.UNCHECKED, statement, evidence, cue)
+            open_step = _judged(step, Verdict.UNCHECKED, statement, evidence.method, cue)
             return replace(open_step, reason=f"under {cue}, {evidence.reason}")
     known = frozenset().union(*(unfold(each).free for each in relations))
     # In other letters than the exercise's, it may use a relation between them that is not given.
@@ -179,7 +196,7 @@ def _at_the_solution(line: Line, questions: Sequence[Question], seed: int) -> St
     if is_answer and step.verdict in DOUBTFUL and unfold(claim).free <= known:
         evidence = examine(statement, seed, Effort.FULL)
         if evidence.counterexample:
-            wrong = _judged(step, Verdict.REFUTED, statement, evidence, cue)
+            wrong = _judged(step, Verdict.REFUTED, statement, evidence.method, cue)
             reason = "where the exercise's condition holds, the sides differ"
             return replace(wrong, reason=reason, counterexample=evidence.counterexample)
     return step
@@ -193,16 +210,14 @@ def _slots(side: Node) -> set[tuple[str, bool]]:
 def _tested(step: Step, statement: Statement, seed: int, cue: str) -> Step:
     evidence = examine(statement, seed, Effort.FULL)
     is_true = evidence.outcome is Outcome.AGREES
-    return _judged(step, Verdict.TESTED, statement, evidence, cue) if is_true else step
+    return _judged(step, Verdict.TESTED, statement, evidence.method, cue) if is_true else step
 
 
-def _judged(
-    step: Step, verdict: Verdict, statement: Statement, evidence: Evidence, cue: str
-) -> Step:
+def _judged(step: Step, verdict: Verdict, statement: Statement, method: str, cue: str) -> Step:
     return Step(
         *(step.line, step.column, step.source, verdict, step.link, step.origin, step.cell),
         tag=step.tag,
-        method=evidence.method,
+        method=method,
         assumptions=tuple(map(show, statement.assumptions)),
         statement=statement,
         role=Role.CLAIM if statement.claim.op in _LOOSE else Role.ANSWER,

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from verifier.document import conventions
+from verifier.document.chance_roles import has_chance
 from verifier.document.notation.builtins import DISTRIBUTIONS, GAUSSIANS
 from verifier.document.notation.defining import defined_by
 from verifier.document.notation.forms import is_zero
@@ -23,10 +25,11 @@ from verifier.document.roles import Role
 from verifier.library.attempts import Attempt, Line
 from verifier.library.goals import Goal, holds
 from verifier.library.likeness import is_like
+from verifier.library.roots import Root
 from verifier.library.values import is_equal, letter_of, solves
 from verifier.library.working import Ingredients
 from verifier.reading.syntax import Kind, Node
-from verifier.terms import Op, Statement, Term, make, subterms, unfold, zero
+from verifier.terms import SCALAR, Op, Statement, Term, make, subterms, unfold, zero
 from verifier.verdicts import Result, Verdict
 
 _TELLING = 6
@@ -38,6 +41,8 @@ class Answer(NamedTuple):
     lines: tuple[Line, ...] = ()
     """Where it is given: one line, or one for each parameter."""
     is_by_parameters: bool = False
+    others: tuple[Line, ...] = ()
+    """The other lines that give the right answer, in the same form or another."""
 
     @property
     def place(self) -> int:
@@ -49,6 +54,8 @@ class Question:
 
     def __init__(self, goal: Goal, source: Line) -> None:
         self.goal, self.source = goal, source
+        self.is_solved = bool(source.item.premises and source.item.chain.arrow)
+        """Whether it is what follows from a condition, as a root does."""
         self.ingredients = Ingredients(goal)
         self._parameters = dict(_parameters(source))
 
@@ -59,7 +66,7 @@ class Question:
         A derivative is worked out in order to be set to zero.
         """
         statement = self.goal.statement
-        if self.source.item.premises:
+        if self.is_solved:
             return statement
         left, right = statement.claim.args[:2]
         if statement.claim.op != Op.EQUAL or left.op != Op.DERIVATIVE:
@@ -69,36 +76,57 @@ class Question:
         condition = make(Op.EQUAL, right, zero(right.shape))
         return Statement(statement.claim, (*statement.assumptions, condition))
 
+    @cached_property
+    def root(self) -> Root | None:
+        goal = self.at_the_solution
+        if goal is None or goal.claim.op != Op.EQUAL:
+            return None
+        root = Root(goal, self.goal.subject, is_solved=self.is_solved)
+        return root if root.variable else None
+
     def answer_in(self, attempt: Attempt) -> Answer:
         """The last word counts, unless it merely works on something else of the same name."""
         found = [answer for chain in attempt.chains if (answer := self._of_chain(chain))]
         settled = [each for each in found if each.result is not Result.UNCONFIRMED]
+        right = [*takewhile(lambda each: each.result is Result.RIGHT, reversed(settled))]
+        others = tuple(each.lines[-1] for each in right)
+        confirmed = [each for each in right if holds(each.lines[-1].step)]
+        settled += [each._replace(others=others) for each in (confirmed or right)[:1]]
         candidates = [*settled[-1:], *self._by_parameters(attempt)] or found[-1:]
+        if not any(each.result is not Result.UNCONFIRMED for each in candidates):
+            candidates += [Answer(Result.RIGHT, (x,)) for x in attempt.values if self._is_named(x)]
         wrong = [each for each in candidates if each.result is Result.WRONG]
         return max(wrong or candidates, key=lambda each: each.place, default=Answer(Result.MISSING))
 
     def is_asked_by(self, line: Line) -> bool:
         """Whether a chain that starts here starts as the goal does, or has its number."""
         step, source = line.step, self.source.step
-        if self.source.item.premises and step.role == Role.ANSWER and step.link.sign == "=":
+        if self.is_solved and step.role == Role.ANSWER and step.link.sign == "=":
             # The value at a stationary point goes by many names: w*, ŵ, w_ML.
             ours, theirs = ({name.letter for name in names_in(s.link.left)} for s in (step, source))
             is_named = use_of(step.link.left) or squared_name(step.link.left)
             if ours == theirs and (is_named or step.verdict is Verdict.REFUTED):
                 return True
-        return step.link.sign == source.link.sign and (
-            _outline(step.link.left) == _outline(source.link.left)
-            or (step.tag is not None and step.tag == source.tag)
-            or (step.statement is not None and self.goal.is_answered_by(step.statement))
-        )
+        is_numbered = step.tag is not None and step.tag == source.tag
+        return step.link.sign == source.link.sign and (is_numbered or self.starts_as(line))
+
+    def starts_as(self, line: Line) -> bool:
+        """Whether its left side is the goal's."""
+        step = line.step
+        is_alike = _outline(step.link.left) == _outline(self.source.step.link.left)
+        return is_alike or (step.statement is not None and self.goal.is_answered_by(step.statement))
 
     def _of_chain(self, chain: list[Line]) -> Answer | None:
         first, last = chain[0], chain[-1]
+        if self.root and any(each.is_opened_by(first) for each in self.root.others):
+            return None
         is_asked = self.is_asked_by(first)
-        for line in reversed(chain):
+        # A name for the outcome is the answer only if the outcome is not.
+        for line in [*chain[-2::-1], last] if last.only_names else reversed(chain):
             statement = line.step.statement
             is_stated = statement and holds(line.step) and self.goal.is_restated_by(statement)
-            if is_stated or self._is_the_answer(line, chain, is_asked=is_asked):
+            is_begun = is_asked or any(map(self.is_asked_by, chain[1 : chain.index(line) + 1]))
+            if is_stated or self._is_the_answer(line, chain, is_asked=is_begun):
                 return Answer(Result.RIGHT, (line,))
         if self._is_a_root(chain) or self._is_the_condition(last) or self._is_the_bound(chain):
             return Answer(Result.RIGHT, (last,))
@@ -119,7 +147,9 @@ class Question:
         first, last, goal = chain[0], chain[-1], self.at_the_solution
         if goal is None or first.step.verdict is Verdict.REFUTED or last.step.link.sign != "=":
             return False
-        slope = self.goal.subject if self.source.item.premises else goal.claim.args[0]
+        slope = self.goal.subject if self.is_solved else goal.claim.args[0]
+        if self.root and (value := self.root.value_in(chain)):
+            return value.is_a_root
         name = call_of(first.item.link.left)
         if name is None:
             return False
@@ -130,15 +160,16 @@ class Question:
             return is_named and any(solves(x, found[0], goal.claim, goal) for x in last.values)
         unknown = slope.args[1]
         letters = {letter_of(each) for each in unknown.free}
-        if name.name.letter not in letters and not name.arguments:
+        is_solved_for = first.step.role == Role.ANSWER and holds(first.step)
+        if name.name.letter not in letters and not (name.arguments or is_solved_for):
             return False
-        equation = goal.claim if self.source.item.premises else goal.assumptions[-1]
+        equation = goal.claim if self.is_solved else goal.assumptions[-1]
         return any(solves(value, unknown, equation, goal) for value in last.values)
 
     def _is_the_condition(self, line: Line) -> bool:
         """Whether it says that the goal's derivative vanishes, with some terms taken across."""
         link, goal = line.item.link, self.goal.statement
-        if self.source.item.premises or not self.at_the_solution or link.sign != "=":
+        if self.is_solved or not self.at_the_solution or link.sign != "=":
             return False
         if is_zero(link.right) or not holds(line.step):
             return False
@@ -159,12 +190,22 @@ class Question:
         if statement.claim.op == Op.LESS and signs.isdisjoint("<>"):
             return False
         sides = statement.claim.args[:: 1 if is_rising else -1]
-        ends = (chain[0].values_of(chain[0].item.link.left), chain[-1].values)
+        is_a_sign = is_zero(chain[-1].item.link.right) and not sides[1].free
+        ends = (chain[0].values_of(chain[0].item.link.left), [zero(SCALAR)] * is_a_sign)
+        ends[1].extend(chain[-1].values)
         start, end = (
             any(is_equal(x, side, statement) or is_like(x, side, statement.claim) for x in values)
             for values, side in zip(ends, sides, strict=True)
         )
         return end and (start or (len(chain) > 1 and is_a_quantity(chain[0])))
+
+    def _is_named(self, value: Line) -> bool:
+        """Whether a formula without a relation is the answer, as in "the Hessian is −N C⁻¹"."""
+        statement = self.goal.statement
+        if statement.claim.op != Op.EQUAL or self.is_solved:
+            return False
+        worked_out = filter(self.ingredients.is_worked_out, value.values)
+        return any(is_equal(each, statement.claim.args[1], statement) for each in worked_out)
 
     def _agreement(self, line: Line) -> Iterator[bool | None]:
         statement = self.goal.statement
@@ -193,6 +234,7 @@ class Question:
         if self.ingredients.is_slight and not is_asked:
             claims = [each.step.statement.claim for each in chain if each.step.statement]
             is_named = len(chain) > 1 and is_a_quantity(chain[0])
+            is_named |= holds(line.step) and has_chance(chain[0].item.link.left)
             if not (is_named or any(map(self.ingredients.resembles_the_question, claims))):
                 return False
         asked, answer = statement.claim.args
@@ -236,8 +278,8 @@ class Question:
         return tuple(filter(None, found)) if all(found) else ()
 
     def _of_parameter(self, name: Name, line: Line) -> bool | None:
-        if line.step.verdict is not Verdict.GIVEN:
-            return False if line.step.verdict is Verdict.REFUTED else holds(line.step) or None
+        if holds(line.step) or line.step.verdict is Verdict.REFUTED:
+            return holds(line.step)
         if use_of(line.item.link.left) is None:
             return None
         right = self.source.values_of(self._parameters[name])[-1:]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +12,8 @@ from verifier.checking.readings import Readings
 from verifier.document.model import Item, Model
 from verifier.document.notation.defining import defined_by
 from verifier.document.notation.definitions import Definition
-from verifier.document.notation.names import use_of
+from verifier.document.notation.names import call_of, use_of
+from verifier.document.prose.phrases import TASK
 from verifier.document.roles import Role
 from verifier.reading.document import Formula, Words
 from verifier.reading.source import Span
@@ -21,6 +23,7 @@ from verifier.verdicts import Step, Verdict
 
 DOUBTFUL = (Verdict.UNCHECKED, Verdict.CONDITIONAL)
 _SHORT = 8
+_TELLING, _VALUES = 6, 3
 Key = tuple[int, Span]
 
 
@@ -33,6 +36,8 @@ class Line:
     place: int
     is_a_near_miss: bool = False
     """Whether it copies a definition of the exercise's but for one edit, and is not blamed."""
+    _lent: Item | None = None
+    """How it was read with the exercise's notation, if its verdict is from another reading."""
 
     @staticmethod
     def key_of(item: Item) -> Key:
@@ -42,6 +47,14 @@ class Line:
     @property
     def key(self) -> Key:
         return self.key_of(self.item)
+
+    def with_value(self, formula: Formula, value: Node) -> Line:
+        """A formula without a relation sign, read as this line's sides are."""
+        link = Link(value, "=", value, Span(value.span.start, value.span.start))
+        item = replace(self.item, link=link, formula=formula, role=Role.DEFINITION)
+        place = formula.source.position(value.span.start)
+        step = Step(*place, "", Verdict.GIVEN, link, formula.source, formula.source.cell)
+        return Line(step, item, self.place)
 
     @property
     def is_quoted(self) -> bool:
@@ -88,25 +101,30 @@ class Line:
 
     def read_as(self, item: Item, step: Step) -> None:
         """Take the verdict of another model of the document."""
+        self._lent = self._lent or self.item
         self.item, self.step = (
             replace(item, link=self.item.link),
             replace(step, link=self.step.link),
         )
         vars(self).pop("values", None)
 
-    def as_claim(self, link: Link) -> list[Statement]:
-        """The readings of a link in this one's place, the fullest last."""
+    def as_claim(self, link: Link, *, derived: bool = True) -> list[Statement]:
+        """The readings of a link in this one's place, the fullest last.
+
+        `derived` is whether they may use the formulas that the document has arrived at.
+        """
         item = replace(self.item, link=link, role=Role.CLAIM, premises=(), converse=None)
         readings: dict[Statement, None] = {}
         # A failure of ours in reading it has been reported with its verdict.
         with suppress(Exception):
-            for each in Readings(item, lambda _: True):
+            for each in Readings(item, lambda fact: derived or not fact.rests_on):
                 readings |= dict.fromkeys(r.statement for r in each.outcome.readings)
         return list(readings)
 
-    def values_of(self, side: Node) -> list[Term]:
+    def values_of(self, side: Node, *, derived: bool = True) -> list[Term]:
         link = replace(self.item.link, left=side, sign="=", right=side)
-        claims = (each.claim for each in self.as_claim(link))
+        lines = (self, replace(self, item=self._lent)) if self._lent else (self,)
+        claims = (each.claim for x in lines for each in x.as_claim(link, derived=derived))
         return list(dict.fromkeys(claim.args[1] for claim in claims if claim.op == Op.EQUAL))
 
     @cached_property
@@ -134,11 +152,31 @@ class Attempt:
     def steps(self) -> list[Step]:
         return [line.step for line in self.lines]
 
+    @cached_property
+    def values(self) -> list[Line]:
+        """The last formulas that have no relation sign, and are more than a name or two."""
+        lines = {id(line.item.formula): line for line in self.lines}
+        before: Line | None = None
+        found: list[Line] = []
+        for formula in self._document.formulas:
+            before = lines.get(id(formula), before)
+            for value in formula.expressions if before and not formula.chains else ():
+                if before and len([*value.walk()]) >= _TELLING and not call_of(value):
+                    found.append(before.with_value(formula, value))
+        return found[-_VALUES:]
+
     def words_after(self, line: Line | None) -> str:
         """All of the prose, if no line is given."""
         parts = [part for each in self._document.paragraphs for part in each.parts]
         start = next((at for at, x in enumerate(parts) if line and x is line.item.formula), -1)
         return " ".join(_text(parts[start + 1 :]))
+
+    def is_set_as_a_task(self, line: Line) -> bool:
+        """Whether the words on either side of its formula ask for something to be shown."""
+        parts = [part for each in self._document.paragraphs for part in each.parts]
+        at = next(at for at, each in enumerate(parts) if each is line.item.formula)
+        before, after = ([*_text(each)] for each in (parts[:at], parts[at + 1 :]))
+        return bool(re.search(TASK, " ".join((*before[-1:], *after[:1])).lower()))
 
     def chain_of(self, line: Line) -> list[Line]:
         return next((chain for chain in self.chains if line in chain), [line])

@@ -23,6 +23,8 @@ _TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
 _TITLE = re.compile(r"^# +(.*\S)", re.MULTILINE)
 _SUBHEADING = re.compile(r"^## ", re.MULTILINE)
 _NO_GOAL = re.compile(r"^No goal: *((?:.+\n?)+)", re.MULTILINE)
+_READ_OFF = re.compile(r"^It may be read off (?:.+\n?)+", re.MULTILINE)
+_OTHER_WAY = "Or else"
 _CHAPTER = re.compile(r"^\| \[(\w+)\]\S* \| (.+) \| (\d+) \|$", re.MULTILINE)
 _USUAL_NOTATION = re.compile(r"\]\((\w+)/notation\.md\)")
 _SUGGESTIONS = 4
@@ -74,6 +76,17 @@ class Entry:
     def why_no_goal(self) -> str:
         """Empty unless it is an exercise that asks for no formula."""
         return " ".join(match[1].split()) if (match := _NO_GOAL.search(self.problem)) else ""
+
+    @property
+    def read_off(self) -> str:
+        """The paragraph that names the results of which an exercise is a mere case."""
+        return match[0] if (match := _READ_OFF.search(self.problem)) else ""
+
+    @property
+    def other_ways(self) -> list[int]:
+        """The lines at which its goals start afresh, in another form that will do as well."""
+        lines = enumerate(self.problem.splitlines(), 1)
+        return [number for number, line in lines if line.startswith(_OTHER_WAY)]
 
     @cached_property
     def tags(self) -> frozenset[str]:

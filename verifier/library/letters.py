@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from verifier.document import conventions
 from verifier.document.building import sides_of
+from verifier.document.chance_roles import has_chance
 from verifier.document.exercises import goals_of
 from verifier.document.model import Model
 from verifier.document.notation.definitions import is_density
@@ -19,7 +21,7 @@ from verifier.document.notation.names import (
     use_of,
     uses_in,
 )
-from verifier.library.aliases import aliases_in, short_names, with_variables
+from verifier.library.aliases import aliases_in, short_names, with_logarithms, with_variables
 from verifier.library.rewriting import placed, put_in, rewritten
 from verifier.reading.document import Document
 from verifier.reading.syntax import Kind, Node
@@ -31,7 +33,7 @@ class Letters:
         self._declared = problem.declared
         self._known = [side for each in lenders for side in sides_of(each)]
         self._aliases = [rule for each in lenders for rule in aliases_in(each)]
-        self._aliases += with_variables(problem.declared)
+        self._aliases += (*with_variables(problem.declared), *with_logarithms(problem.declared))
         nodes = (node for side in self._known for node in side.walk())
         self._plain = {node.text for node in nodes if node.font != "cal"}
         densities = (use for side in self._known for use in calls_in(side) if is_density(use))
@@ -52,27 +54,21 @@ class Letters:
     def put_into(self, document: Document) -> Document:
         aliases = [*self._aliases, *short_names(self._known, self._declared, sides_of(document))]
 
+        calls = {**_calls_set_up_in(document), **self._calls}
+
         def spelled(node: Node) -> Node:
             return put_in(node, aliases, spelled)
 
-        return rewritten(document, lambda side: self._completed(spelled(side)))
+        return rewritten(document, lambda side: self._completed(spelled(side), calls))
 
-    def _completed(self, node: Node) -> Node:
-        node = replace(node, args=tuple(map(self._completed, node.args)))
+    def _completed(self, node: Node, calls: Mapping[Node, Node]) -> Node:
+        node = replace(node, args=tuple(self._completed(each, calls) for each in node.args))
         if node.kind is Kind.DERIVATIVE:
-            return self._by_its_variable(self._with_arguments(node))
+            return self._by_its_variable(_with_arguments(node, calls))
         if node.kind is Kind.BIG and node.text in ("sum", "prod"):
             return self._with_limits(node)
         is_an_event = node.kind is Kind.LETTER and node.text in self._calligraphic
         return replace(node, font="cal") if is_an_event and not node.font else node
-
-    def _with_arguments(self, node: Node) -> Node:
-        """`∂ ln p / ∂μ` differentiates the function that the exercise does."""
-        body, *others = node.args
-        if body.kind is Kind.FUNCTION:
-            return replace(node, args=(self._with_arguments(body), *others))
-        call = self._calls.get(light(body))
-        return replace(node, args=(placed(call, body.span), *others)) if call else node
 
     def _by_its_variable(self, node: Node) -> Node:
         """A bare `∇` is taken by the exercise's variable, unless its operand lists others."""
@@ -104,3 +100,20 @@ class Letters:
             return node
         start = Node(Kind.RELATION, "=", (index, placed(first, index.span)), span=index.span)
         return replace(node, args=(body, start, placed(last, index.span)))
+
+
+def _calls_set_up_in(document: Document) -> dict[Node, Node]:
+    """The divergences that open a chain, such as `KL(p‖q)`, by their bare names."""
+    chains = (chain for formula in document.formulas for chain in formula.chains)
+    openings = (chain.links[0].left for chain in chains)
+    calls = (x for x in openings if x.kind is Kind.JUXTAPOSED and call_of(x) and has_chance(x))
+    return {light(x.args[0]): x for x in calls if x.args[0].text in conventions.DIVERGENCES}
+
+
+def _with_arguments(node: Node, calls: Mapping[Node, Node]) -> Node:
+    """`∂ ln p / ∂μ` differentiates the function that the exercise does."""
+    body, *others = node.args
+    if body.kind is Kind.FUNCTION:
+        return replace(node, args=(_with_arguments(body, calls), *others))
+    call = calls.get(light(body))
+    return replace(node, args=(placed(call, body.span), *others)) if call else node

@@ -8,20 +8,22 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from verifier.document.chance_roles import has_chance
-from verifier.document.notation.forms import has, is_literal, is_zero
+from verifier.document.notation.forms import ORDERING, has, is_literal, is_zero
+from verifier.document.notation.names import names_in, use_of
 from verifier.document.roles import Role
 from verifier.library.answers import Answer, Question, is_a_quantity, is_written_alike
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
 from verifier.library.forms import Forms
 from verifier.library.goals import Goal, holds
+from verifier.library.index import Entry
 from verifier.library.padding import is_padded
 from verifier.library.standard import is_conditional
 from verifier.library.values import has_a_derivative
-from verifier.reading.syntax import Kind
+from verifier.reading.syntax import Kind, Link
 from verifier.terms import OPERATIONS, Op, Statement, Term, make, substitute, subterms, unfold
 from verifier.verdicts import Outcome, Result, Step, Verdict
 
-_NUMBER = re.compile(r"(?<![\w.])([0-9]+|[A-Z])\.[0-9]+", re.ASCII)
+_NUMBER = re.compile(r"(?<![\w.])(?:[0-9]+|[A-Z])\.[0-9]+", re.ASCII)
 
 
 class Routes:
@@ -30,12 +32,13 @@ class Routes:
 
     def __init__(
         self,
-        exercise: str,
+        exercise: Entry,
         givens: Sequence[Statement],
         attempt: Attempt,
         answers: Mapping[Question, Answer],
     ) -> None:
-        self._exercise, self._attempt, self._answers = exercise, attempt, answers
+        self._exercise, self._attempt, self._answers = exercise.name, attempt, answers
+        self._sources = set(_NUMBER.findall(exercise.read_off))
         self._forms = Forms()
         self._givens = {self._forms.of(each.claim) for each in givens}
         lines = [line for line in attempt.lines if holds(line.step)]
@@ -88,6 +91,8 @@ class Routes:
             return True
         if self._solves_its_derivative(question, support) or self._is_solved_in_steps(question):
             return True
+        if self._solves_its_condition(question) or self._is_read_off(question):
+            return True
         barred = {id(step) for line, step in self._true.items() if line not in support}
         rewritings = _rewritings([*self._true.values()], barred, question.goal)
         announced = bool(pending[question]) or self._is_named_after(question, support)
@@ -98,9 +103,9 @@ class Routes:
         """Whether the derivative is worked out, and its root is given and confirmed."""
         answer = self._answers[question]
         is_right = answer.result is Result.RIGHT and all(x in self._true for x in answer.lines)
-        if not is_right or any(map(_may_be_a_slip, self._attempt.chains)):
+        if not is_right:
             return False
-        if self._is_set_to_zero(question) and not question.source.item.premises:
+        if self._is_set_to_zero(question) and not question.is_solved:
             slopes = (x.statement for x in self._true.values() if x.statement)
             worked_out = (x for x in slopes if not has_a_derivative(x.claim.args[1]))
             return any(map(question.goal.is_answered_by, worked_out))
@@ -108,10 +113,37 @@ class Routes:
         whole = (_from_end_to_end([support[line] for line in chain]) for chain in chains)
         return any(map(question.goal.is_differentiated_by, filter(None, whole)))
 
+    def _solves_its_condition(self, question: Question) -> bool:
+        """Whether the root follows a vanishing derivative that is written out, but not named."""
+        answer, root = self._answers[question], question.root
+        if not (root and answer.result is Result.RIGHT and answer.lines[-1] in self._true):
+            return False
+        grounds = {n for line in self._true if line.place <= answer.place for n in line.rests_on}
+        return any(
+            line.item.formula.display
+            and _is_a_slope_set_to_zero(line.item.link, root.letters)
+            and (line in self._true or line.step.line in grounds or root.satisfies(line))
+            for line in self._attempt.lines[: answer.place]
+        )
+
+    def _is_read_off(self, question: Question) -> bool:
+        """Whether the exercise is a case of a numbered result, and the document names that."""
+        answer = self._answers[question]
+        if answer.result is not Result.RIGHT or self._sources.isdisjoint(self._numbers_after(None)):
+            return False
+        # The exercise, where it is copied out, names both as well.
+        is_posed = any(self._is_posed(line, question) for line in answer.lines)
+        return not is_posed and not any(map(_may_be_a_slip, self._attempt.chains))
+
+    def _is_posed(self, line: Line, question: Question) -> bool:
+        tag, formula = question.source.step.tag, line.item.formula
+        is_numbered = tag is not None and line.step.tag == tag
+        return is_numbered or "goal" in formula.directives or self._attempt.is_set_as_a_task(line)
+
     def _is_solved_in_steps(self, question: Question) -> bool:
         """Whether an equation that is no derivative is solved through some forms in between."""
         goal, answer = question.goal.statement, self._answers[question]
-        if not question.source.item.premises or any(map(has_a_derivative, goal.assumptions)):
+        if not question.is_solved or any(map(has_a_derivative, goal.assumptions)):
             return False
         if answer.result is not Result.RIGHT or any(map(_may_be_a_slip, self._attempt.chains)):
             return False
@@ -124,11 +156,17 @@ class Routes:
 
     def _is_calculated(self, question: Question) -> bool:
         """Whether one chain goes from the question to the answer through some form of neither."""
-        answer, goal = self._answers[question], question.goal
+        answer = self._answers[question]
         if answer.result is not Result.RIGHT or question.ingredients.hides_an_identity:
             return False
-        first, *rest = chain = self._attempt.chain_of(answer.lines[-1])
-        if answer.is_by_parameters or not rest or not all(line in self._true for line in rest):
+        ends = () if answer.is_by_parameters else dict.fromkeys((answer.lines[-1], *answer.others))
+        return any(self._is_calculated_at(each, question) for each in ends)
+
+    def _is_calculated_at(self, end: Line, question: Question) -> bool:
+        goal = question.goal
+        first, *rest = chain = self._attempt.chain_of(end)
+        rest = [x for x in rest if x.place <= end.place or not x.only_names]
+        if not rest or not all(line in self._true for line in rest):
             return False
         if first.step.verdict is Verdict.REFUTED or not (
             first in self._true or is_a_quantity(first)
@@ -148,9 +186,9 @@ class Routes:
         # Every form of a number is the same number, so its sums are the working.
         parts = subterms(unfold(goal.statement.claim))
         if not any(x.free or x.sizes or OPERATIONS[x.op].binds for x in parts):
-            return answer.lines[-1] is not first
+            return end is not first
         ends = {self._forms.of(side) for side in goal.statement.claim.args[:2]}
-        is_ended = answer.lines[-1] is not first or goal.is_substituted_by(statements)
+        is_ended = end is not first or goal.is_substituted_by(statements)
         return is_ended and not ends.issuperset(map(self._forms.of, middles))
 
     def _cites(self, step: Step, question: Question) -> bool:
@@ -209,7 +247,7 @@ class Routes:
     def _solves_a_derivative(self, question: Question) -> bool:
         """Whether the right answer follows a derivative of something that the text only names."""
         answer = self._answers[question]
-        if answer.result is not Result.RIGHT or not question.source.item.premises:
+        if answer.result is not Result.RIGHT or not question.is_solved:
             return False
         chains = [chain for chain in self._attempt.chains if chain[-1].place < answer.place]
         written_out = any(
@@ -259,6 +297,17 @@ def _from_end_to_end(chain: Sequence[Statement]) -> Statement | None:
     return Statement(make(Op.EQUAL, left, right), tuple(assumptions))
 
 
+def _is_a_slope_set_to_zero(link: Link, unknowns: set[str]) -> bool:
+    """`μ − x̄ = 0` only moves the root across."""
+    if link.sign != "=" or not is_zero(link.right) or has(link.left, Kind.DERIVATIVE):
+        return False
+    terms = link.left.args if link.left.kind is Kind.SUM else (link.left,)
+    names = (use_of(x.args[0] if x.kind is Kind.NEGATIVE else x) for x in terms)
+    is_bare = any(each and each.name.letter in unknowns for each in names)
+    is_of_it = not unknowns.isdisjoint(name.letter for name in names_in(link.left))
+    return link.left.kind in (Kind.SUM, Kind.BIG) and is_of_it and not is_bare
+
+
 def _may_be_a_slip(chain: Sequence[Line]) -> bool:
     """Whether a calculation has a step that was not confirmed. Its opening may only set it up."""
     first, *rest = chain
@@ -266,8 +315,10 @@ def _may_be_a_slip(chain: Sequence[Line]) -> bool:
     is_a_slope = has(first.item.link.left, Kind.DERIVATIVE)
     fails &= not (is_a_quantity(first) or (is_a_slope and any(holds(x.step) for x in rest[:1])))
     doubted = [first, *rest] if fails and first.item.formula.display else rest
-    is_set_to_zero = is_a_slope and is_zero(chain[-1].item.link.right)
-    if rest and (is_set_to_zero or chain[-1].only_names):
+    # That the outcome is zero, or has a sign, may be what the text supposes.
+    end = chain[-1].item.link
+    is_supposed = (is_a_slope or end.sign in ORDERING) and is_zero(end.right)
+    if rest and (is_supposed or chain[-1].only_names):
         doubted = doubted[:-1]
     return any(line.step.verdict in DOUBTFUL for line in doubted)
 

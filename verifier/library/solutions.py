@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from verifier.bugs import describe_bug
 from verifier.checking import Judge
 from verifier.document.notation.forms import ORDERING, has, is_zero
-from verifier.library.allowances import allow, doubt_special_cases
+from verifier.library.allowances import allow, doubt_special_cases, pass_roots
 from verifier.library.answers import Answer, Question, is_written_alike
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
+from verifier.library.conclusions import conclusions
 from verifier.library.goals import Goal, goal_steps, holds
 from verifier.library.index import Entry, LibraryError
 from verifier.library.lending import follow_its_formulas, reconsider, take_its_letters_back
@@ -60,6 +63,12 @@ class Exercise:
                     f"{entry.path}:{line.step.line}: the goal is {line.step.verdict}"
                 )
             self.questions.append(Question(Goal(statement, self._givens), line))
+        breaks = entry.other_ways
+        ways = groupby(self.questions, lambda each: bisect(breaks, each.source.step.line))
+        self._ways = [list(way) for _, way in ways]
+        roots = [each.root for each in self.questions if each.root]
+        for root in roots:
+            root.others = [each for each in roots if each.letters != root.letters]
 
     def check(self, document: Document) -> tuple[DocumentReport, ...]:
         """A report for each file of the document. The first has the assessment."""
@@ -73,6 +82,7 @@ class Exercise:
             take_its_letters_back(attempt, document, self._background, self._judge)
             reconsider(attempt, document, self.questions, self._judge)
             follow_its_formulas(attempt, document, self._background, self._judge)
+            pass_roots(attempt, self.questions)
             doubt_special_cases(attempt, self.questions, self._seed)
             assessment = self._assess(attempt)
         except Exception as error:
@@ -88,7 +98,7 @@ class Exercise:
         return replace(first, assessments=(assessment,), not_covered=not_covered), *rest
 
     def _assess(self, attempt: Attempt) -> Assessment:
-        answers = {question: question.answer_in(attempt) for question in self.questions}
+        answers = conclusions(attempt, self._ways)
         finals = _final_lines(attempt, answers)
         working = [line for line in attempt.lines if line not in finals]
         if not answers:
@@ -97,7 +107,7 @@ class Exercise:
         shares = _shares(working, answers)
         # What the steps lead to matters only for a part in which nothing is wrong.
         is_wrong = all(answers[q].result is Result.WRONG or _wrong(shares[q]) for q in answers)
-        routes = Routes(self._entry.name, self._givens, attempt, answers)
+        routes = Routes(self._entry, self._givens, attempt, answers)
         shortfalls = {} if is_wrong else routes.shortfalls()
         parts = [
             self._part(question, answers, shares[question], shortfalls.get(question), attempt)
@@ -107,7 +117,7 @@ class Exercise:
         reason = worst.reason
         if worst.outcome is Outcome.REACHED:
             reason = _led_to(" and ".join(part.name for part in parts), working)
-        elif worst.wrong_lines and "\nMisprint in" in self._entry.text:
+        elif worst.outcome in _BY_WEIGHT[:2] and "\nMisprint in" in self._entry.text:
             reason += f" (the book has a misprint here: see --show {self._entry.name})"
         result = min((part.result for part in parts), key=_RESULTS.index)
         return Assessment(
@@ -141,6 +151,8 @@ class Exercise:
                 reason += f", and so is {name}"
         elif result is Result.WRONG:
             outcome, reason = Outcome.WRONG_RESULT, f"the result at line {at} is wrong"
+            if all(line.step.verdict is not Verdict.REFUTED for line in attempt.lines):
+                reason += ": it is not the exercise's, though no step could be refuted"
         elif shortfall:
             outcome, reason = shortfall[0], shortfall[1].format(name)
         elif suspect := next((x for x in lines if is_suspect(x, attempt, self.questions)), None):
@@ -157,8 +169,8 @@ class Exercise:
     def _name_of(self, question: Question) -> str:
         if tag := question.source.step.tag:
             return f"({tag})"
-        place = self.questions.index(question) + 1
-        return "the result" if len(self.questions) == 1 else f"result {place}"
+        way = next(each for each in self._ways if question in each)
+        return f"result {way.index(question) + 1}" if way[1:] else "the result"
 
 
 _BY_WEIGHT = (

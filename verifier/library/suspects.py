@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verifier.checking.engines import Engines
+from verifier.document import conventions
 from verifier.document.notation.forms import has, is_literal, without_constants
-from verifier.document.notation.names import light, names_in, size_of, unbracketed
+from verifier.document.notation.names import calls_in, light, names_in, size_of, unbracketed
 from verifier.document.roles import Role
 from verifier.library.answers import Question
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
@@ -64,6 +65,7 @@ def _miscalculates(line: Line) -> bool:
     link = line.item.link
     is_later = line.item.continues or link.span != line.item.chain.links[0].span
     is_a_calculation = is_later or has(link.left, Kind.DERIVATIVE, Kind.INTEGRAL)
+    is_a_calculation |= any(x.name.base.endswith(conventions.SLOPES) for x in calls_in(link.left))
     is_set = is_literal(link.right) and not is_literal(link.left)
     is_open = is_set or line.only_names or _differentiates_a_mere_name(line)
     return line.step.differs and is_a_calculation and not is_open
@@ -119,7 +121,7 @@ def _meanings(line: Line, link: Link, questions: Sequence[Question]) -> Iterator
     varied = {name.letter for each in slopes for name in names_in(each.args[-1])}
     if varied and not is_literal(link.right):
         readings = line.as_claim(replace(link, left=link.right, right=_ZERO))[-1:]
-    for question in (each for each in questions if each.source.item.premises):
+    for question in (each for each in questions if each.is_solved):
         goal, slope = question.goal.statement, question.goal.subject
         unknowns = set(map(letter_of, slope.args[1].free)) if slope.op == Op.DERIVATIVE else set()
         root = (*(each for each in goal.assumptions if not has_a_derivative(each)), goal.claim)

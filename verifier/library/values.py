@@ -40,6 +40,23 @@ def in_letters_of(term: Term, *models: Term) -> Term:
     return rewrite(unfold(term), renamed) if own - known else term
 
 
+def quantities(term: Term) -> frozenset[Symbol]:
+    """Its symbols, with names written out, and without indices."""
+    return frozenset(each for each in unfold(term).free if not _is_an_index(each))
+
+
+def is_within(term: Term, *models: Term) -> bool:
+    """Whether it has no symbol and no size that the models lack."""
+    own, known = unfold(term), [*map(unfold, models)]
+    has_their_sizes = own.sizes <= frozenset().union(*(each.sizes for each in known))
+    return has_their_sizes and own.free <= frozenset().union(*(each.free for each in known))
+
+
+def bounds_of(goal: Statement, condition: Term | None = None) -> tuple[Term, ...]:
+    """What a goal assumes, but for the equation that it solves."""
+    return tuple(x for x in goal.assumptions if not (_is_solved(x) or x == condition))
+
+
 def _is_an_index(symbol: Symbol) -> bool:
     return symbol.integer and not symbol.arity
 
@@ -51,8 +68,8 @@ def is_equal(value: Term, answer: Term, goal: Statement) -> bool | None:
         return True
     if unfold(value).free != unfold(answer).free or value.shape != answer.shape:
         return None
-    bounds = tuple(each for each in goal.assumptions if not _is_solved(each))
-    outcome = examine(Statement(make(Op.EQUAL, value, answer), bounds), 0, Effort.SCREEN).outcome
+    statement = Statement(make(Op.EQUAL, value, answer), bounds_of(goal))
+    outcome = examine(statement, 0, Effort.SCREEN).outcome
     return None if outcome is Outcome.UNDECIDED else outcome is Outcome.AGREES
 
 

@@ -6,12 +6,13 @@ That may be a table of probabilities, the letters of a quoted lemma, or the sign
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from unicodedata import normalize
 
 from verifier.checking.doubts.doubt import DECLARE, STATE_THE_LAW, Doubt, decisive
 from verifier.document.chance_roles import chances
 from verifier.document.conventions import LIKELY_INDICES
-from verifier.document.facts import Quality, Relation
+from verifier.document.facts import Quality, Relation, Variables
 from verifier.document.model import Item
 from verifier.document.notation.defining import covers
 from verifier.document.notation.definitions import Definition, is_density
@@ -34,7 +35,7 @@ from verifier.elaborate.properties import of_symbol
 from verifier.elaborate.reading import Reading
 from verifier.numeric import Effort, Outcome, examine
 from verifier.reading.syntax import Kind, Link, Node
-from verifier.terms import Op, Statement, Symbol, make, unfold
+from verifier.terms import Op, Statement, Symbol, make, number, unfold, var
 
 
 def about_the_chapter(item: Item, reading: Reading) -> Iterator[Doubt]:
@@ -46,7 +47,7 @@ def about_the_chapter(item: Item, reading: Reading) -> Iterator[Doubt]:
     if _is_in_a_case_apart(item, reading):
         yield Doubt("it was not tried at the equal indices that the text sets", DECLARE, True)
     if _turns_on_a_law(item, item.goals):
-        yield decisive("it turns on a law that the exercise does not give", STATE_THE_LAW)
+        yield Doubt("it turns on a law that the exercise does not give", STATE_THE_LAW, True)
     if any(map(_is_over_a_region, link.walk())):
         yield decisive("it is not said what its integrals are taken over", "give them limits")
     if any(_starts_at_zero(node, item.setting.declared) for node in link.walk()):
@@ -56,6 +57,8 @@ def about_the_chapter(item: Item, reading: Reading) -> Iterator[Doubt]:
     if link.sign in ORDERING:
         if is_literal(link.left) or is_literal(link.right) or _holds_loosely(reading.statement):
             yield decisive("it may rest on signs or bounds that are not stated", DECLARE)
+    if other := _another_variable(reading):
+        yield Doubt(f"its constant may be free of `{other.name}` alone", "name the variable", True)
     if name := _of_two_kinds(item, reading):
         yield Doubt(f"`{name}` may be another family at each index letter", "use two letters")
     for each in _untied(item, reading)[:1]:
@@ -86,6 +89,28 @@ def _is_in_a_case_apart(item: Item, reading: Reading) -> bool:
     facts = item.setting.facts.of(Relation, sorted(free))
     cases = (each.body.link for each in facts if each not in reading.grounds)
     return any(x.sign == "=" and {x.left.text, x.right.text} <= free for x in cases)
+
+
+def _another_variable(reading: Reading) -> Symbol | None:
+    """One in which `+ const` holds. The exercise may hide the true variable in a name."""
+    statement = reading.statement
+    is_stated = any(isinstance(each.body, Variables) for each in reading.facts)
+    if statement.claim.op != Op.UP_TO_CONSTANT or is_stated:
+        return None
+    left, right, *tried = statement.claim.args
+    shared = unfold(left).free & unfold(right).free - {x for each in tried for x in each.free}
+    for each in sorted(x for x in shared if not x.integer):
+        if each.arity and _varies_alone(statement, each):
+            return each
+    return None
+
+
+def _varies_alone(statement: Statement, family: Symbol) -> bool:
+    """Whether the difference of the sides is free of one member of a family."""
+    member = var(family, *[number(1)] * family.arity)
+    slopes = (make(Op.DERIVATIVE, side, member) for side in statement.claim.args[:2])
+    claim = make(Op.EQUAL, *slopes)
+    return examine(replace(statement, claim=claim), 0, Effort.SCREEN).outcome is Outcome.AGREES
 
 
 def _of_two_kinds(item: Item, reading: Reading) -> Name | None:

@@ -138,3 +138,5 @@ MODEL = (
     r"|dag|nodes?"
 )
 """These present a product of densities as an assumption."""
+TASK = r"\b(?:show|prove|verify|derive)\b|示せ|導け|確かめよ|求めよ|证明|验证"
+"""Beside a formula, these set it as a task."""

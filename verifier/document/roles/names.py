@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from verifier.document import book, conventions
+from verifier.document.answers import is_marked
 from verifier.document.memory import Meaning, whole_names
 from verifier.document.notation.defining import (
     defined_by,
@@ -124,7 +125,7 @@ def of_a_name(at: Occurrence, found: list[Definition]) -> Casting:
     is_passing = shown.cue in (Cue.WITH, Cue.IF) or (use_of(definition.body) and not is_set)
     if is_passing and at.is_a_variable(definition) and not (at.is_display or at.is_concluded):
         return Casting(Role.ASSUMPTION, at.governor or "a value", found)
-    is_worked_out = len(at.chain.links) > 1 or _explains(at, use.name)
+    is_worked_out = len(at.chain.links) > 1 or _explains(at, use.name) or _is_aside(at, use.name)
     if at.is_concluded and not is_worked_out and not is_density(use):
         return Casting(Role.ANSWER, at.conclusion or at.word(Cue.SOLVE, Cue.VANISHES), found)
     reverse = defined_in_reverse(at.link, at.is_index)
@@ -152,6 +153,13 @@ def _is_a_value(at: Occurrence) -> bool:
     if len(at.chain.links) > 1 or has(at.link.right, Kind.MATRIX, Kind.GROUP):
         return False
     return not (is_known and (at.is_concluded or at.is_display))
+
+
+def _is_aside(at: Occurrence, name: Name) -> bool:
+    """Whether a solution brings in a name that its exercise does not ask about."""
+    asked = names_in(*(side for each in at.goals or () for side in (each.left, each.right)))
+    is_new = not at.is_known(name) and all(each.letter != name.letter for each in asked)
+    return bool(asked) and is_new and not is_marked(name)
 
 
 def _explains(at: Occurrence, name: Name) -> bool:

@@ -58,6 +58,8 @@ class Occurrence:
     book: Symbols
     book_conditions: Sequence[tuple[Link, Link]]
     """The results that the book derives from a condition, and which hold only there."""
+    goals: Sequence[Link] | None
+    """The exercise's, if the document is a solution."""
     section: int
     continues: bool
     """Whether its display opens with the sign, and so goes on from the one before."""
