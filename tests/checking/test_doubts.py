@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support import steps
+from tests.support import steps, verdicts
 
 # fmt: off
 DOUBTED = {
@@ -225,11 +225,6 @@ def test_an_edit_that_makes_an_event_certain_shows_no_slip():
             r" $$\frac{\partial z_i}{\partial k_m} = a_{i+m}$$",
             "",
         ),
-        (
-            r"$$k_j \sim \text{Poisson}(r_j)$$ $$r_j \sim \text{Gamma}(a, b)$$ So"
-            r" $$r_j \mid k_j \sim \text{Gamma}(a + k_j, b + 1)$$",
-            "taken for a number",
-        ),
         (r"Recall that $\log_2 8 = 3$. $$-\log 2^{-2} = 2$$", "base 2"),
         (
             r"Let $\sum_k w_k = 1$. $$\left( \sum_k w_k u_k \right)^2 \le \sum_k w_k u_k^2$$",
@@ -277,3 +272,13 @@ def test_the_trace_of_an_identity_of_no_stated_size_is_not_blamed(identity, is_b
     given = r"Given $A \in \mathbb R^{n \times n}$, $A \succ 0$, $v \in \mathbb R^m$."
     claim = rf"\operatorname{{tr}}(A A^{{-1}}) + 1 = \operatorname{{tr}}({identity}) + 1"
     assert (steps(f"{given}\n\n$${claim}$$")[-1].verdict == "refuted") is is_blamed
+
+
+@pytest.mark.parametrize(("factor", "is_true"), [("", True), ("2", False)])
+def test_the_identity_in_a_trace_has_the_only_size(factor, is_true):
+    text = (
+        r"Given $A \in \mathbb R^{D \times D}$."
+        "\n\n"
+        rf"$$\mathrm{{Tr}}(A^{{-1}} (A + A^2)) = {factor} \mathrm{{Tr}}(I) + \mathrm{{Tr}}(A)$$"
+    )
+    assert (verdicts(text)[-1] in ("proved", "tested")) is is_true

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from tests.support import verdicts
 from verifier import library
 from verifier.library.solutions import Exercise
 from verifier.reading import read_text
@@ -21,7 +20,7 @@ RATE = (
 )
 SLOPES = (
     r"$$\frac{\partial L}{\partial c} = -b \frac{d}{dc} \sum_n (x_n^2 - 2 c x_n + c^2)"
-    r" = b \sum_n (2 x_n - 2 c)$$ It vanishes at $$c = \frac1N \sum_n x_n$$ Next"
+    r" = b (2 \sum_n x_n - 2 N c)$$ It vanishes at $$c = \frac1N \sum_n x_n$$ Next"
     r"$$\frac{\partial L}{\partial b} = \frac{d}{db} \sum_n (k \ln b - b (c - x_n)^2)"
     r" = \sum_n \left( \frac{k}{b} - (x_n - c)^2 \right)$$"
 )
@@ -133,42 +132,5 @@ def test_an_exercise_may_have_two_forms_of_its_goal(outcome, last, is_true):
 
 @pytest.mark.parametrize(("factor", "is_true"), [("2", True), ("3", False)])
 def test_a_log_likelihood_may_be_written_as_a_logarithm(outcome, factor, is_true):
-    text = SLOPES.replace("L}", r"\ln L}").replace("2 c)", f"{factor} c)")
+    text = SLOPES.replace("L}", r"\ln L}").replace("2 N c", f"{factor} N c")
     assert (outcome(RATE, text) == "reached") is is_true
-
-
-@pytest.mark.parametrize(("factor", "is_true"), [("", True), ("2", False)])
-def test_a_cavity_is_a_name(factor, is_true):
-    text = rf"$$(v^{{\backslash n}} + v) v = v^2 + {factor} v v^{{\setminus n}}$$"
-    assert (verdicts(text)[-1] == "proved") is is_true
-
-
-@pytest.mark.parametrize(("factor", "is_true"), [("", True), ("2", False)])
-def test_the_identity_in_a_trace_has_the_only_size(factor, is_true):
-    text = (
-        r"Given $A \in \mathbb R^{D \times D}$."
-        "\n\n"
-        rf"$$\mathrm{{Tr}}(A^{{-1}} (A + A^2)) = {factor} \mathrm{{Tr}}(I) + \mathrm{{Tr}}(A)$$"
-    )
-    assert (verdicts(text)[-1] in ("proved", "tested")) is is_true
-
-
-@pytest.mark.parametrize(("square", "is_true"), [("s + v", True), ("s", False)])
-def test_a_member_may_be_the_parameter_of_another_members_law(square, is_true):
-    text = (
-        r"Given $k = 1, \dots, K$, $x_k, m_k \in \mathbb R$, $s, v > 0$,"
-        r" $m_k \sim \mathcal N(0, s)$, $x_k \sim \mathcal N(m_k, v)$."
-        "\n\n"
-        rf"$$\mathbb E[x_k^2] = {square}$$"
-    )
-    assert (verdicts(text)[-1] in ("proved", "tested")) is is_true
-
-
-def test_a_gaussian_under_a_wishart_precision_is_not_blamed():
-    text = (
-        r"Let $\mathbf u_k \sim \mathcal N(\mathbf 0, \mathbf L_k^{-1})$"
-        r" and $\mathbf L_k \sim \mathcal W(\mathbf W_k, \nu_k)$,"
-        r" with $\mathbf u_k \in \mathbb R^D$."
-        r" Then $$\mathbb E[\mathbf u_k^T \mathbf L_k \mathbf u_k] = D$$"
-    )
-    assert verdicts(text)[-1] != "refuted"

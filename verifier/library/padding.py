@@ -76,7 +76,8 @@ def _embeds(part: Term, whole: Term, forms: Forms, apart_from: int | None) -> bo
             return False
         if forms.of(part) == forms.of(whole):
             return True
-        operands = () if whole.op == Op.NAMED else whole.args
+        # What is yet to be differentiated is not there already.
+        operands = () if whole.op in (Op.NAMED, Op.DERIVATIVE) else whole.args
         return any(within(part, operand) for operand in operands) or is_coupled(part, whole)
 
     def is_coupled(part: Term, whole: Term) -> bool:

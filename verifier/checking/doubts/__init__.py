@@ -21,12 +21,7 @@ __all__ = [
     "written_out",
 ]
 
-_ALWAYS = (
-    chance.about_laws,
-    notation.about_the_identity,
-    notation.about_induction,
-    notation.about_last_members,
-)
+_ALWAYS = (chance.about_laws, notation.about_the_identity, notation.about_induction)
 _UNLESS_DECLARED = (
     gaps.about_words,
     gaps.about_definitions,

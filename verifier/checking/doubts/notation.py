@@ -9,7 +9,6 @@ from itertools import chain, pairwise
 
 from verifier.checking.doubts.doubt import DECLARE, Doubt, decisive
 from verifier.document import conventions
-from verifier.document.chance_roles import has_chance
 from verifier.document.model import Item
 from verifier.document.notation.builtins import GAUSSIANS
 from verifier.document.notation.definitions import Form, is_density
@@ -143,17 +142,6 @@ def about_indices(item: Item, reading: Reading) -> Iterator[Doubt]:
     summed = {each.args[0].symbol.name for each in sums}
     if summed & (left | right) and len(summed) > 2:
         yield Doubt("an index is summed over, and also stands outside", "rename one")
-
-
-def about_last_members(item: Item, reading: Reading) -> Iterator[Doubt]:
-    """The last factor of `∏ₘ₌₂ⁿ p(xₘ | xₘ₋₁)` is `p(xₙ | xₙ₋₁)`, but has a table of its own."""
-    claim, sides = reading.statement.claim, (item.link.left, item.link.right)
-    inside = (each for side in sides for each in side.walk() if each.kind is Kind.BIG)
-    ends = {x.text for each in inside if has_chance(each) for x in each.args[2].walk()}
-    members = {x.text for side in sides for use in uses_in(side) for x in use.subscripts}
-    for name in sorted(ends & members & claim.sizes if reading.has_chance else ()):
-        reason = f"its term at `{name}` was not seen to be the last of those that run up to it"
-        yield decisive(reason, "write the run with an ellipsis")
 
 
 def about_induction(item: Item, reading: Reading) -> Iterator[Doubt]:
