@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from verifier.checking.finding import Way
-from verifier.checking.probes import vanishes
+from verifier.checking.probes import is_lopsided, vanishes
 from verifier.checking.repairs import Repairer
 from verifier.document import conventions
 from verifier.document.facts import Quality
@@ -28,8 +28,8 @@ from verifier.verdicts import Fix
 
 _COMMAND = re.compile(r"\\[a-zA-Z]+")
 _PATCHES = 110
-_STEPS, _STEPS_IN_SHAPE = 100_000, 40_000
-"""What the patches may cost to read and screen. Nearly all that mend are among the first 20."""
+_STEPS, _STEPS_IN_SHAPE = 50_000, 20_000
+"""What the patches may cost to read and screen. Four in five that mend are among the first 5."""
 _SUBSTANCE = 9
 """The parts that a link must have, before and after the edit."""
 _LONG = 16
@@ -63,6 +63,9 @@ def slip_of_the_pen(item: Item, reading: Reading, repairer: Repairer) -> Fix | N
     is_a_step = (item.in_chain or item.role is not Role.UNCLEAR) and item.link.sign == "="
     if not (is_long and is_a_step) or reading.introduced:
         return None
+    is_exact = reading.statement.claim.op is Op.EQUAL and not premise
+    if is_exact and is_lopsided(reading.statement, repairer.engines):
+        return None  # None of these edits adds a symbol, or takes one away.
     kinds: Collection[Slip] = OF_A_STRAIN
     if not reading.is_strained:
         kinds = (*OF_THE_PEN, *OF_A_NUMBER) if _squares_matter(reading) else OF_THE_PEN

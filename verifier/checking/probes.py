@@ -16,6 +16,7 @@ _REMOVING = frozenset(
     {Op.INTEGRAL, Op.DERIVATIVE, Op.LIMIT, Op.BINOMIAL, Op.SUM, Op.NAMED, Op.BLOCK, Op.COS, Op.COSH}
     | {Op.DIV}
 )
+_SYMBOLS = 3
 
 
 def vanishes(link: Link, statement: Statement, engines: Engines) -> bool:
@@ -38,6 +39,15 @@ def moves_with(statement: Statement, symbol: Symbol, engines: Engines) -> bool:
     ):
         return True
     return _moves(side, [symbol], replace(statement, assumptions=bounds), engines)
+
+
+def is_lopsided(statement: Statement, engines: Engines) -> bool:
+    """Whether one side depends on something that the other lacks, and no equation ties to it."""
+    left, right = (each.free for each in statement.claim.args[:2])
+    equations = (x for x in statement.assumptions if Op.EQUAL in (it.op for it in subterms(x)))
+    tied = frozenset().union(*(each.free for each in equations if len(each.free) > 1))
+    alone = sorted(each for each in (left ^ right) - tied if not each.integer)
+    return any(moves_with(statement, each, engines) for each in alone[:_SYMBOLS])
 
 
 def is_never_true(link: Link, reading: Reading, engines: Engines) -> bool:

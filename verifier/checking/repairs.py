@@ -26,6 +26,8 @@ from verifier.verdicts import Fix
 _NEARBY = 8
 _STEPS = 600_000
 """What the screening of a link's patches may cost. Dear ones end the search sooner."""
+_SURE = 4
+"""How many patches are screened, whatever they cost."""
 _STEPS_A_PART = 5
 """What reading one part of a formula costs, in steps of evaluation."""
 
@@ -90,6 +92,7 @@ class Repairer:
         Undeclared symbols are given the `lenient` qualities, which their author may assume.
         """
         reviser = cache(lambda: Reviser(item.link, *way))
+        sure = _SURE
 
         def held(link: Link, reading: Reading, thorough: bool) -> Reading | None:
             nonlocal steps
@@ -101,8 +104,9 @@ class Repairer:
             return None
 
         def holding(link: Link, thorough: bool) -> Reading | None:
-            nonlocal steps
-            if steps < 0 and not thorough:
+            nonlocal steps, sure
+            sure -= 1
+            if steps < 0 and sure < 0 and not thorough:
                 return None
             readings, parts = reviser().read(link)
             steps -= _STEPS_A_PART * parts

@@ -218,7 +218,9 @@ def _from_a_hypothesis(s: Session, sign: Op, gap: Poly) -> None:
         if known.op == Op.UNEQUAL or len(other.terms) < 2:
             continue
         for multiple in ratios(awkward, other):
-            if not s.holds(positive(multiple.term)):
+            # One that divides by a stranger only poses the same question about that.
+            is_own = multiple.term.free <= gap.term.free and multiple.term.sizes <= gap.term.sizes
+            if not is_own or not s.holds(positive(multiple.term)):
                 continue
             rest = gap - product(multiple, other)
             # Each use must leave less to show, or two hypotheses could trade terms for ever.
