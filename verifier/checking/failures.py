@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from math import inf
 from typing import Any
 
 from verifier.checking.decide import Result
@@ -43,6 +44,8 @@ from verifier.verdicts import Fix, Verdict
 
 _UNMATCHED = 2
 """How many symbols of one side alone a slip, or a missing assumption, could account for."""
+_STEPS_IN_DOUBT = 25_000
+"""What the search for an unstated assumption may cost, where a doubt already shields the link."""
 _RANGES = "state the range of its symbols, as in `Let $x > 0$.`"
 _SHAPES = r"declare the shapes, as in `Given $A \in \mathbb R^{n \times m}$.`"
 
@@ -82,7 +85,8 @@ class Failure:
         is_close = len(plainest.unmatched) <= _UNMATCHED and not any(
             u.arguments for u in plainest.unmatched
         )
-        rescue = self._rescue(fullest, plainest) if is_close or not doubts else None
+        steps = _STEPS_IN_DOUBT if doubts else inf
+        rescue = self._rescue(fullest, plainest, steps=steps) if is_close or not doubts else None
         if rescue and (rescue.is_open or doubts or self._item.role is Role.UNCLEAR):
             return self._conditional(rescue)
         if not doubts and self._item.role is not Role.UNCLEAR:
@@ -217,9 +221,9 @@ class Failure:
         """Whether it may say more than what follows from the facts before it."""
         return not fact.rests_on or bool(self._inquiry.unconfirmed(fact))
 
-    def _rescue(self, *readings: Reading) -> Rescue | None:
+    def _rescue(self, *readings: Reading, steps: float) -> Rescue | None:
         distinct = {each.statement: each for each in readings}.values()
-        found = (rescue_of(self._item.link, each, self._engines) for each in distinct)
+        found = (rescue_of(self._item.link, each, self._engines, steps) for each in distinct)
         return next(filter(None, found), None)
 
     def _conditional(self, rescue: Rescue) -> Finding:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from verifier.checking.decide import Result
@@ -15,6 +14,7 @@ from verifier.checking.suppositions import granting
 from verifier.document.facts import Quality
 from verifier.document.model import Item
 from verifier.document.notation.names import use_of
+from verifier.document.setting import Setting
 from verifier.elaborate.context import Choices
 from verifier.elaborate.links import Reviser
 from verifier.elaborate.reading import Reading
@@ -39,6 +39,8 @@ class Repairer:
     """Some of the links before the one at hand, the nearest last."""
     later: Sequence[Item] = ()
     active: bool = True
+    revisers: dict[tuple[Item, int, Choices], Reviser] = field(default_factory=dict)
+    """Several searches may try one edit in one way."""
 
     def fixes(self, finding: Finding) -> tuple[Fix, ...]:
         """Only a rigorous refutation of what is plainly a claim has a repair that is applied."""
@@ -84,6 +86,11 @@ class Repairer:
         )
         return list({id(each): each for each in others}.values())[:_NEARBY]
 
+    def _reviser(self, item: Item, setting: Setting, choices: Choices) -> Reviser:
+        if (key := (item, id(setting), choices)) not in self.revisers:
+            self.revisers[key] = Reviser(item.link, setting, choices)
+        return self.revisers[key]
+
     def oracle(
         self, item: Item, way: Way, *, lenient: Sequence[Quality], steps: int
     ) -> Callable[[Link, bool], Reading | None]:
@@ -91,7 +98,6 @@ class Repairer:
 
         Undeclared symbols are given the `lenient` qualities, which their author may assume.
         """
-        reviser = cache(lambda: Reviser(item.link, *way))
         sure = _SURE
 
         def held(link: Link, reading: Reading, thorough: bool) -> Reading | None:
@@ -108,7 +114,7 @@ class Repairer:
             sure -= 1
             if steps < 0 and sure < 0 and not thorough:
                 return None
-            readings, parts = reviser().read(link)
+            readings, parts = self._reviser(item, *way).read(link)
             steps -= _STEPS_A_PART * parts
             found = None
             for reading in readings:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice, product, takewhile
+from math import inf
 from typing import NamedTuple
 
 from verifier.checking.engines import Engines
@@ -61,8 +62,11 @@ class Rescue(NamedTuple):
     hint: str = ""
 
 
-def rescue_of(link: Link, reading: Reading, engines: Engines) -> Rescue | None:
-    """Assumptions under which a link holds, with no more than it needs."""
+def rescue_of(link: Link, reading: Reading, engines: Engines, steps: float = inf) -> Rescue | None:
+    """Assumptions under which a link holds, with no more than it needs.
+
+    No further set of them is tried after so many `steps` of evaluation.
+    """
 
     def saves(group: Sequence[Supposition], thorough: bool) -> bool:
         statement = _supposing(reading, group).statement
@@ -75,7 +79,9 @@ def rescue_of(link: Link, reading: Reading, engines: Engines) -> Rescue | None:
             group = fewer if fewer and saves(fewer, thorough) else group
         return group
 
-    for whole in (each for each in _groups(reading) if saves(each, False)):
+    last = engines.spent + steps
+    groups = takewhile(lambda _: engines.spent < last, _groups(reading))
+    for whole in (each for each in groups if saves(each, False)):
         # The few that screenings pick out mostly do, and then one full test is enough.
         if not saves(group := least(whole, False), True):
             if not saves(whole, True):

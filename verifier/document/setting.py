@@ -40,6 +40,8 @@ class Setting:
     def sort(self, slot: Slot) -> Fact[Sort] | None:
         """What the text has said a symbol is. A bold letter's sort is its plain twin's too."""
         facts = [each for each in self.facts.about(slot.name.base) if type(each.body) is Sort]
+        if not facts:
+            return None
         twin = slot._replace(name=slot.name.twin)
         own = (each for each in facts if each.body.slot == slot)
         shared = (each for each in facts if each.body.slot == twin and each.body.rank)

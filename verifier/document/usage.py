@@ -24,6 +24,7 @@ from verifier.document.notation.names import (
     letter,
     light,
     names_in,
+    slot_of,
     squared_name,
     unbracketed,
     unscripted,
@@ -194,7 +195,7 @@ class Usage:
         return name.letter in conventions.RANDOM_VARIABLES or name in self.averaged
 
     def uses_both_weights(self, slot: Slot) -> bool:
-        return slot in self.slots and Slot(slot.name.twin, slot.indices) in self.slots
+        return slot in self.slots and slot_of(slot.name.twin, slot.indices) in self.slots
 
     def costs(self, slot: Slot, stated: Rank | None = None) -> list[float]:
         """How unlikely it is that a symbol is a scalar, a column, a matrix or a row."""

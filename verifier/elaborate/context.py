@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from verifier.document.facts import DroppedConstant, Fact, Relation
 from verifier.document.notation.definitions import Definition
-from verifier.document.notation.laws import Law
-from verifier.document.notation.names import Name, Slot
+from verifier.document.notation.laws import Law, calls_in
+from verifier.document.notation.names import Name, Slot, Use, slot_of
 from verifier.document.notation.sizes import Rank
 from verifier.document.setting import Setting
 from verifier.elaborate.drafts import Draft, Pending, Unknown, Unreadable, draft
@@ -164,6 +164,11 @@ class Work:
         return words in self.choices.supposed
 
     @cached_property
+    def calls(self) -> list[Use]:
+        """Those in the sides."""
+        return [use for side in self.sides for _, use in calls_in(side)]
+
+    @cached_property
     def laws(self) -> Mapping[Slot, Law]:
         stated = {each.body.use.slot: each.body for each in reversed(self.facts(Law))}
         return {**stated, **self.declared.laws}
@@ -282,7 +287,7 @@ class Context:
         """The slot, or its twin in the other weight, if the name is known."""
         if self.knows(slot):
             return slot
-        twin = Slot(slot.name.twin, slot.indices)
+        twin = slot_of(slot.name.twin, slot.indices)
         if not self.knows(twin) or slot.name.base in self.work.declared.sizes:
             return None
         apart = self.work.usage.uses_both_weights(slot) and not self.work.choices.one_weight

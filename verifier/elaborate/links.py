@@ -66,9 +66,15 @@ class Reviser:
         with suppress(Retry, Unreadable, Mismatch):
             original.readings(link)
         original.pinned = dict(filterfalse(is_unlikely, original.ranks.items()))
+        self._done: dict[Link, tuple[list[Reading], int]] = {}
 
     def read(self, edited: Link) -> tuple[list[Reading], int]:
         """Its readings, if it has any, and how many parts were handled in looking for them."""
+        if edited not in self._done:
+            self._done[edited] = self._read(edited)
+        return self._done[edited]
+
+    def _read(self, edited: Link) -> tuple[list[Reading], int]:
         original, readings = self._original, []
         original.work.nodes = original.visits = 0
         with suppress(Retry, Unreadable, Mismatch):

@@ -17,6 +17,7 @@ from verifier.document.notation.names import (
     bases_in,
     is_number,
     letter,
+    slot_of,
     spelling,
     use_of,
     uses_in,
@@ -52,9 +53,9 @@ def resolve(context: Context, use: Use) -> Draft:
 
 def _gathered(context: Context, use: Use) -> Draft | None:
     """The vector `p`, where the text defines its entries `pᵢ`."""
-    work, family = context.work, Slot(use.name._replace(bold=False), 1)
     if use.subscripts or not use.name.letter.islower() or context.knows(use.slot):
         return None
+    work, family = context.work, slot_of(use.name.twin if use.name.bold else use.name, 1)
     if not work.definitions(family) or work.setting.costs(use.slot)[Rank.COLUMN]:
         return None
     inner, index = context.fresh(Name(conventions.FIRST_INDEX), integer=True)
@@ -65,7 +66,8 @@ def _gathered(context: Context, use: Use) -> Draft | None:
 
 def known(context: Context, use: Use) -> Draft | None:
     """The value of a name that is bound, declared or defined, or of an entry of one."""
-    subscripts = use.subscripts
+    if not (subscripts := use.subscripts):
+        return _whole(context, use)
     bound = any(
         node.kind is Kind.LETTER and context.is_bound_index(node.text) for node in subscripts
     )

@@ -52,7 +52,7 @@ _QUOTAS = {
 }
 _FIRST_ATTEMPTS = 3
 """Unequal sizes in both orders, and ones."""
-_BARREN = 70_000
+_BARREN = 50_000
 """Steps after which the search for a first instance is given up, where more seldom help: under
 assumed equations, or where an arbitrary function is integrated or optimised."""
 _CHEAP = 8_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from verifier.document import conventions
@@ -162,10 +162,8 @@ def call_of(node: Node) -> Use | None:
         if head.kind is Kind.POWER and head.args[0].text in conventions.DIFFERENTIATED:
             if head.args[1].text == "()":
                 return None
-        if group.kind is Kind.GROUP and (use := use_of(head)):
-            return replace(use, arguments=group)
-        if group.kind is Kind.GROUP and (use := squared_name(head)):
-            return replace(use, arguments=group)
+        if group.kind is Kind.GROUP and (use := use_of(head) or squared_name(head)):
+            return Use(use.name, use.subscripts, group)
     return use_of(node)
 
 
@@ -191,7 +189,7 @@ def whole_name(node: Node) -> Name | None:
 
 def names_in(*nodes: Node) -> list[Name]:
     """Each name that is mentioned, without its subscripts, in reading order."""
-    return list(dict.fromkeys(name for node in nodes for name in _names_in(node)))
+    return list(dict.fromkeys(chain.from_iterable(map(_names_in, nodes))))
 
 
 def uses_in(node: Node) -> Iterator[Use]:

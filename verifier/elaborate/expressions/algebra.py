@@ -78,7 +78,7 @@ def number(context: Context, node: Node) -> Draft:
         return draft(Op.ZERO, data="column" if node.font else None)
     if node.text == "1" and node.font:
         return draft(Op.ONES)
-    return constant(Fraction(node.text))
+    return constant(int(node.text) if node.text.isdecimal() else Fraction(node.text))
 
 
 def mark(context: Context, node: Node) -> Draft:

@@ -49,6 +49,7 @@ _SCRIPTS = (Kind.POWER, Kind.TRANSPOSE, Kind.SUBSCRIPT, Kind.FACTORIAL)
 _ONE_LESS = {"prime": "", "dot": "", "ddot": "dot"}
 """The marks of a derivative, each with what is left of it when one is taken away."""
 _DELTA = Node(Kind.LETTER, conventions.INCREMENT)
+_DERIVATIVE = Node(Kind.LETTER, conventions.DERIVATIVE)
 
 
 def juxtaposed(context: Context, node: Node) -> Draft:
@@ -90,7 +91,7 @@ def juxtaposed(context: Context, node: Node) -> Draft:
 
 def _is_derivative_sign(context: Context, head: Node, following: Sequence[Node]) -> bool:
     """The `D` of `Df(x)`, where it is no symbol. `following` is in reverse."""
-    if head != Node(Kind.LETTER, conventions.DERIVATIVE) or len(following) < 2 or context.sealed:
+    if len(following) < 2 or context.sealed or head != _DERIVATIVE:
         return False
     group, function = map(unscripted, following)
     is_call = group.kind is Kind.GROUP and function.text in conventions.DIFFERENTIATED

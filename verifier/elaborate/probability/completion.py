@@ -9,7 +9,6 @@ from functools import lru_cache
 from itertools import compress
 
 from verifier.document import conventions
-from verifier.document.notation.laws import calls_in
 from verifier.document.notation.names import Name, Slot, Use
 from verifier.document.randomness import Values
 from verifier.elaborate.context import Context
@@ -277,13 +276,11 @@ class Completion:
     def _may_be_idle(self, mention: Mention, symbols: Sequence[Draft]) -> bool:
         """Whether a subscript such as `D` or `θ` only says where the randomness comes from."""
         below = {family_of(each.args[0]) for each in mention.outcomes}
-        sides = self._context.work.sides
-        calls = (use for side in sides for _, use in calls_in(side))
         others = {each.data.name.base for each in symbols} - {each.base for each in below}
         return (
             not any(
                 node.text in others
-                for use in calls
+                for use in self._context.work.calls
                 if use.name.base in conventions.MOMENTS
                 for each in use.subscripts
                 for node in each.walk()

@@ -181,8 +181,7 @@ def varying(context: Context) -> set[str]:
 def arguments_of(context: Context, use: Use) -> list[Node]:
     """The arguments that a distribution has in the link, and then elsewhere in the document."""
     work, name = context.work, use.labelled().name
-    calls = (call for side in work.sides for _, call in calls_in(side))
-    own = [each.arguments for each in calls if each.labelled().name == name and each.arguments]
+    own = [each.arguments for each in work.calls if each.labelled().name == name and each.arguments]
     return [*own, *work.usage.arguments.get(name, ())]
 
 
@@ -287,7 +286,7 @@ def markov(context: Context) -> Fact[Markov] | None:
 def stepping(context: Context) -> list[str]:
     """The letters of which the document writes a transition, `p(xₜ | xₜ₋₁)`."""
     usage, found = context.work.usage, list[str]()
-    calls = (use.arguments for side in context.work.sides for _, use in calls_in(side))
+    calls = (use.arguments for use in context.work.calls)
     names = sorted(map(Name, conventions.DENSITIES))
     for group in filter(None, (*calls, *(it for x in names for it in usage.arguments.get(x, ())))):
         outcomes, given = ([*filter(None, map(use_of, each))] for each in parted(group, "|"))

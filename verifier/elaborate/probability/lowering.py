@@ -80,7 +80,8 @@ class Lowering:
         ]
         everything = [*self._roots, *(each.relation for each in assumptions)]
         everything += self._relatives()
-        labelled = labelled_families(everything) | labelled_families(self._roots)
+        labelled = labelled_families(self._roots)
+        labelled |= labelled_families(everything) if everything != self._roots else set()
         labelled = {each for each in labelled if not stated.independent(each)}
         variables = Variables(everything, self._wholes, labelled)
         self._model = Model(context, stated, variables, self._roots, assumptions)

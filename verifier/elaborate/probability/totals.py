@@ -86,8 +86,7 @@ def _varies_a_density(
         and not any(map(context.work.declared.ranges.get, names))
         and names <= conventions.POINTS
     ):
-        heads = (it for side in context.work.sides for _, it in calls_in(side))
-        calls += (it for head in heads for it in (head, *_below(head)))
+        calls += (it for head in context.work.calls for it in (head, *_below(head)))
     return any(
         use.arguments is not None
         and not names.isdisjoint(name.base for name in names_in(use.arguments))

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 
 from verifier.document import conventions
@@ -72,6 +73,7 @@ class Variable:
         return str(key_of(self.symbol).name).replace("′", "" if self.symbol.args else "′")
 
 
+@lru_cache(maxsize=1024)
 def _undecorated(name: Name) -> Name:
     base = name.base.partition("^")[0].rstrip(conventions.DECORATIONS)
     return name._replace(base=base)
@@ -93,6 +95,7 @@ class Variables:
         parameters = {family_of(each) for each in subjects if not each.data.name.letter.isascii()}
         self._generic = _generic_families(subjects, self._together) - wholes
         self._generic -= parameters - outcomes
+        self._identities: dict[Draft, Key] = {}
         self._all: dict[Key, Variable] = {}
         self._spaces: dict[Name, Space] = {}
         self._points: dict[Key, Space] = {}
@@ -107,6 +110,11 @@ class Variables:
         return iter(list(self._all.values()))
 
     def identity(self, subject: Draft) -> Key:
+        if (key := self._identities.get(subject)) is None:
+            key = self._identities[subject] = self._identity(subject)
+        return key
+
+    def _identity(self, subject: Draft) -> Key:
         family, key = family_of(subject), key_of(subject)
         if family in self._wholes | self._labelled | self._generic and index_in(subject):
             return Key(family._replace(label=family.label + "·"))

@@ -138,8 +138,10 @@ def whole(scalar: Value) -> int:
 
 
 def wholes(scalars: Sequence[Value]) -> tuple[int, ...]:
-    known: tuple[Any, ...] = tuple(map(_PLACES.get, map(id, scalars)))
-    return tuple(map(whole, scalars)) if None in known else known
+    try:
+        return tuple([_PLACES[id(each)] for each in scalars])
+    except KeyError:
+        return tuple(map(whole, scalars))
 
 
 def sign(scalar: Value) -> int:
