@@ -8,6 +8,11 @@ from tests.support import steps, verdicts
 
 # fmt: off
 DOUBTED = {
+    "the set that `d` belongs to": (
+        r"Let $h$ be convex and $d \in \partial h(u)$, with $u, v, d \in \mathbb R^m$. So"
+        r" $$h(u) + d^T (v - u) \le h(v) + d^T d$$"),
+    "no formula was found for one of its densities": (
+        r"Let $r > 0$. $$p(r \mid u) \propto p(r) p(u \mid r) \propto r^{m - 1} e^{-r u}$$"),
     "average `batch` is taken over": (
         r"$$M = \frac1m \sum_{j=1}^m u_j^2 + c = \mathbb E_\text{batch}[u^2] + c$$"),
     "with its parameters and without": (
@@ -282,3 +287,29 @@ def test_the_identity_in_a_trace_has_the_only_size(factor, is_true):
         rf"$$\mathrm{{Tr}}(A^{{-1}} (A + A^2)) = {factor} \mathrm{{Tr}}(I) + \mathrm{{Tr}}(A)$$"
     )
     assert (verdicts(text)[-1] in ("proved", "tested")) is is_true
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        ("The choice $c = 0$ recovers the plain fit.", "conditional"),
+        ("The curve is symmetric about $c = 0$.", "conditional"),
+        ("Take $c = 0$ for example.", "conditional"),
+        ("Let $c = 0$.", "proved"),
+        ("The data are centred, so $c = 0$.", "proved"),
+        ("Nothing is known of $c$.", "refuted"),
+    ],
+)
+def test_a_special_case_that_was_remarked_on_passes_no_later_step(words, verdict):
+    text = f"A weight $c$ shifts $u$. {words}\n\nThe cost is\n\n$$(c + u)^2 = u^2$$"
+    assert steps(text)[-1].verdict == verdict
+
+
+def test_an_optimum_over_a_family_is_over_all_its_members_whatever_their_index():
+    text = (
+        r"With $c_g > 0$ and $m_g > 0$, we minimise"
+        "\n\n"
+        r"$$L = \sum_g \frac{c_g^2}{m_g} + \lambda \Big( \sum_g m_g - 1 \Big)$$"
+        "\n\n"
+        r"The minimum is at $m_g^* = %s$."
+    )
+    assert steps(text % r"c_g / \sum_k c_k")[-1].verdict == "tested"
+    assert steps(text % r"c_g / \sum_k c_k^2")[-1].verdict not in ("tested", "proved")

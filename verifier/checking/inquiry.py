@@ -15,12 +15,14 @@ from verifier.checking.probes import vanishes
 from verifier.checking.readings import Attempt, Kinship
 from verifier.document.facts import Fact, Relation
 from verifier.document.model import Item
-from verifier.document.notation.forms import has, is_zero
+from verifier.document.notation.definitions import Definition
+from verifier.document.notation.forms import has, is_literal, is_zero
 from verifier.document.notation.names import call_of, light, whole_name
 from verifier.document.roles import Role
 from verifier.elaborate.reading import Outcome as Elaborated
 from verifier.elaborate.reading import Reading
 from verifier.numeric import Effort, Outcome
+from verifier.reading.printing import unicode
 from verifier.reading.syntax import Kind
 from verifier.terms import Statement
 from verifier.verdicts import Verdict
@@ -178,6 +180,9 @@ class Inquiry:
                 each.kind is Kind.DERIVATIVE and each.text != "d" for each in self.item.link.walk()
             ):
                 self._note(tried, f"{name} is held fixed", f"write `with ${name}$ held fixed`")
+        elif (case := self._special_case(reading)) and case.link:
+            words = f"{unicode(case.link.left)} = {unicode(case.link.right)}"
+            self._note(tried, f"{words} still holds", f"write `Assume that ${words}$.`")
         elif (fact := self._unconfirmed(reading)) and fact.origin.source:
             line = fact.origin.source.position(fact.origin.offset)[0]
             words = f"line {line}, which was not confirmed, is right"
@@ -185,9 +190,14 @@ class Inquiry:
         return None
 
     def _is_provisional(self, reading: Reading) -> bool:
-        if reading.needs or reading.demoted or reading.held_fixed:
+        if reading.needs or reading.demoted or reading.held_fixed or self._special_case(reading):
             return True
         return bool((fact := self._unconfirmed(reading)) and fact.origin.source)
+
+    def _special_case(self, reading: Reading) -> Definition | None:
+        """One that was only remarked on. A numerical answer shows that it is still meant."""
+        is_worked_out = is_literal(self.item.link.right) and not is_zero(self.item.link.right)
+        return next((each for each in reading.used if each.is_passing and not is_worked_out), None)
 
     def _unconfirmed(self, reading: Reading) -> Fact[Any] | None:
         """What is only asserted may explain a name, or be assumed, but not confirm itself."""

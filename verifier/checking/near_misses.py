@@ -21,7 +21,15 @@ from verifier.document.usage import roots
 from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Kind, Link, Node
 from verifier.repair import find_repairs
-from verifier.repair.candidates import OF_A_NUMBER, OF_A_STRAIN, OF_SHAPE, OF_THE_PEN, SLIPS, Slip
+from verifier.repair.candidates import (
+    OF_A_NUMBER,
+    OF_A_STRAIN,
+    OF_CHANCE,
+    OF_SHAPE,
+    OF_THE_PEN,
+    SLIPS,
+    Slip,
+)
 from verifier.repair.changes import Patch
 from verifier.terms import Op, Term, unfold
 from verifier.verdicts import Fix
@@ -52,7 +60,8 @@ def near_miss(item: Item, reading: Reading, repairer: Repairer) -> Fix | None:
         return patch[0][:2] == link.span
 
     admits = turns_the_sign if link.sign in ORDERING else _touching(item, reading, repairer)
-    return _search(item, (reading.setting, reading.choices), repairer, admits)
+    kinds = OF_CHANCE if reading.has_chance else SLIPS.keys()
+    return _search(item, (reading.setting, reading.choices), repairer, admits, kinds)
 
 
 def slip_of_the_pen(item: Item, reading: Reading, repairer: Repairer) -> Fix | None:

@@ -169,7 +169,7 @@ class Readings:
         elif special:
             yield Attempt(outcome := self._read(special), Kinship.FULLER)
         if is_last:
-            yield from self._under_equations(outcome)
+            yield from self._under_equations(outcome, special)
 
     def _is_hopeless(self, outcome: Outcome) -> bool:
         """Whether the answer has more that the question lacks than any fact could account for."""
@@ -268,7 +268,7 @@ class Readings:
         )
         return islice(swaps, _RIVALS)
 
-    def _under_equations(self, fullest: Outcome) -> Iterator[Attempt]:
+    def _under_equations(self, fullest: Outcome, special: Choices | None) -> Iterator[Attempt]:
         """An equation bears on a link if the link has nearly all its letters."""
         link, choices = self._item.link, fullest.choices
         if choices.premise and any(x.text[:3] == "arg" for x in choices.premise.body.link.walk()):
@@ -308,6 +308,8 @@ class Readings:
         )
         if plainest.choices != choices:
             yield from self._aside(Kinship.RIVAL, [replace(plainest.choices, equations=found)])
+        if special and special != choices:
+            yield from self._aside(Kinship.RIVAL, [replace(special, equations=found)])
         if fullest.problem:
             return  # No equation makes it readable.
         yield Attempt(self._read(replace(choices, equations=found)), Kinship.FULLER)

@@ -99,7 +99,10 @@ def _by_chance(link: Link, reading: Reading, engines: Engines) -> Rescue | None:
         choices = replace(reading.choices, supposed=frozenset([words]))
         readings = elaborate(link, reading.setting, choices).readings
         if readings and all(engines.agrees(each.statement, thorough=True) for each in readings):
-            return Rescue(words, readings[0], hint=f"write `Assume that {words}.`")
+            random = [each.name for each in reading.undeclared if each.by_outcome]
+            facts, freeing = reading.setting.facts, (Quality.QUANTIFIED, Quality.ARBITRARY)
+            is_open = not random or not all(facts.has(each, *freeing) for each in random)
+            return Rescue(words, readings[0], is_open, f"write `Assume that {words}.`")
     return None
 
 

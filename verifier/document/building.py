@@ -78,6 +78,7 @@ class _Builder:
         )
         self._usage.speaks_of_bits = any(map(_speaks_of_bits, self._sentences))
         self._usage.spoken = {name for each in self._sentences for name in _functions_named(each)}
+        self._usage.iterated = {name for each in self._sentences for name in _iterated(each)}
         for sentence in self._sentences:
             for node in _beside_the_word_matrix(sentence):
                 self._usage.suspect(node, Rank.MATRIX, self._scopes.section(sentence))
@@ -444,6 +445,12 @@ def _beside_the_word_matrix(sentence: Sentence) -> list[Node]:
 def _functions_named(sentence: Sentence) -> set[str]:
     text = sentence.wording
     return {name for name, words in phrases.FUNCTIONS.items() if re.search(words, text)}
+
+
+def _iterated(sentence: Sentence) -> set[str]:
+    alone = (node for each in sentence.mentions for node in roots(each.formula))
+    powers = {x.args[0].text for x in alone if x.kind is Kind.POWER and use_of(x.args[0])}
+    return powers if powers and re.search(phrases.ITERATING, sentence.wording) else set()
 
 
 def _as_cited(fact: Fact[Any], scope: Scope) -> Fact[Any]:

@@ -245,6 +245,8 @@ class Remark:
     quality: Quality | None = None
     is_predicate: bool = False
     """Whether they say something of it, as after "with" or "whose", and do not just name it."""
+    ties: frozenset[str] = frozenset()
+    """The letters of which a set is made, as `f` and `x` are in `g ∈ ∂f(x)`."""
 
 
 Body = TypeVar("Body", covariant=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from verifier.document.declarations import limits_of
 from verifier.document.facts import Property, Quality, Relation, Remark, Sort
 from verifier.document.notation.forms import ZERO, is_literal, value_of
-from verifier.document.notation.names import Use
+from verifier.document.notation.names import Use, bases_in
 from verifier.document.notation.sizes import Rank, set_letter, shape_of_set
 from verifier.reading.syntax import Kind, Link, Node
 
@@ -29,7 +29,8 @@ def membership(
     if shape or (is_group and is_literal(numbers)):
         yield Sort(use.slot, Rank.of(shape) if shape else Rank.SCALAR, shape)
     else:
-        yield Remark(use.name)
+        is_made = numbers.kind in (Kind.JUXTAPOSED, Kind.DERIVATIVE, Kind.UNREADABLE)
+        yield Remark(use.name, ties=frozenset(bases_in(numbers) if is_made else ()))
     quality = _QUALITIES.get(set_letter(numbers))
     if quality is Quality.COMPLEX or (quality and shape and shape.is_scalar):
         yield Property(quality, (use,))

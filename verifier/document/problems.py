@@ -20,6 +20,7 @@ from verifier.document.notation.names import (
     names_in,
     spelling,
     squared_name,
+    summed_letters,
     unbracketed,
     use_of,
 )
@@ -265,7 +266,8 @@ class Solution:
 
     def _optimum(self, sign: str, objective: Node, constraints: Sequence[Node]) -> Node:
         use = use_of(self.unknown)
-        is_member = use and use.subscripts and use.subscripts[0].text in conventions.LIKELY_INDICES
+        indices = conventions.LIKELY_INDICES.union(summed_letters(objective))
+        is_member = use and use.subscripts and use.subscripts[0].text in indices
         variable = self.unknown.args[0] if is_member else self.unknown
 
         if others := self._others():

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from verifier.document.facts import EVERYWHERE, How, Origin, Scope
 from verifier.document.prose.descriptions import is_attribute
-from verifier.document.prose.english import DEMONSTRATIVES, ELLIPTICAL, INTRODUCING
+from verifier.document.prose.english import DEMONSTRATIVES, ELLIPTICAL, GENERALISING, INTRODUCING
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Sentence, Token
 from verifier.document.prose.vocabulary import Cue
@@ -145,6 +145,7 @@ class Scopes:
         is_another_case = following.opens_with(Cue.STILL) and following.opens_with(Cue.IF)
         goes_on = following.opens_with(*_CONTINUING) and not is_another_case
         goes_on |= _takes_up(following)
+        goes_on &= not any(each.text.lower() in GENERALISING for each in following.words[:1])
         return following if is_bare or leads_in or goes_on else None
 
     def next_display_end(self, sentence: Sentence) -> int:

@@ -96,10 +96,13 @@ class Setting:
     def is_binding(self, definition: Definition, *, under_a_derivative: bool) -> bool:
         """Whether a name has that value wherever it stands.
 
-        A variable has its solution at one point only. Data stay fixed under a derivative, though a
+        A variable has its solution, or a special value, at one point only.
+        Data stay fixed under a derivative, though a
         model says how they arose.
         """
         name = definition.use.name
+        if definition.is_passing:
+            return False
         if (
             definition.is_solution
             and not is_marked(name)

@@ -54,6 +54,7 @@ from verifier.document.notation.names import (
 from verifier.document.notation.sizes import shape_of_set
 from verifier.document.prose.english import INTRODUCING, RANGING
 from verifier.document.prose.vocabulary import Cue
+from verifier.document.remarks import has_a_claim, is_a_remark
 from verifier.document.roles import Casting, Occurrence, Role
 from verifier.document.scopes import Scopes
 from verifier.reading.syntax import Kind, Link, Node
@@ -75,7 +76,8 @@ class Stated:
         elif role in (Role.DEFINITION, Role.ASSUMPTION) and (partial := self._off_the_diagonal()):
             yield self.relation(partial)
         elif role in (Role.DEFINITION, Role.ASSUMPTION):
-            yield from map(self._definition, self._casting.definitions)
+            for each in map(self._definition, self._casting.definitions):
+                yield from self._fading(each) if is_a_remark(self._at, each.body) else [each]
             if role is Role.ASSUMPTION and not self._casting.definitions:
                 yield from (self.relation(each) for each in _each_subject(self._shared(link)))
         elif role.is_checked:
@@ -202,6 +204,14 @@ class Stated:
         is_passing = at.is_a_variable(definition) or self._is_a_special_case(definition)
         end = self._scopes.block_end(at.sentence) if is_passing else EVERYWHERE.end
         return self._fact(definition, {name.base}, Scope(start, min(end, self._end_of_case())))
+
+    def _fading(self, fact: Fact[Definition]) -> Iterator[Fact[Definition]]:
+        """A special case holds in its own sentence, and after that is no more than possible."""
+        sentence, (start, end) = self._at.sentence, fact.scope
+        turn = self._scopes.proviso_end(sentence) if has_a_claim(self._at) else sentence.end
+        yield replace(fact, scope=Scope(start, min(turn, end)))
+        if turn < (end := min(end, self._scopes.block_end(sentence))):
+            yield replace(fact, body=replace(fact.body, is_passing=True), scope=Scope(turn, end))
 
     def _end_of_case(self) -> int:
         """What is said of an average "if n = m" ends where the sentence turns to another case."""

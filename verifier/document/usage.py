@@ -89,6 +89,8 @@ class Usage:
     """The letters that stand where the imaginary unit does."""
     spoken: set[str] = field(default_factory=set)
     """The letters of the built-in functions that the prose calls by their names."""
+    iterated: set[str] = field(default_factory=set)
+    """The letters whose powers the prose calls compositions."""
     speaks_of_complex_numbers: bool = False
     speaks_of_bits: bool = False
     """Whether anything in the document may be 0 or 1."""

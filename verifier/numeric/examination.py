@@ -53,8 +53,7 @@ _QUOTAS = {
 _FIRST_ATTEMPTS = 3
 """Unequal sizes in both orders, and ones."""
 _BARREN = 50_000
-"""Steps after which the search for a first instance is given up, where more seldom help: under
-assumed equations, or where an arbitrary function is integrated or optimised."""
+"""Steps after which the search for a first solution of the assumed equations is given up."""
 _CHEAP = 8_000
 """Steps within which a scalar claim, which may have many branches, gets three times its quota."""
 
@@ -135,10 +134,8 @@ class _Examination:
             care = Care.ROUGH if self.effort is Effort.SCREEN else care
             # One costly instance must leave something for the cheaper ones after it.
             share = (quota.steps - self.budget.spent) * min(attempts, 2) // min(attempts, 3)
-            is_tied = bool(problem.constraints.equations)
-            is_barren = not self.agreeing and (
-                bool(problem.functions) if problem.is_dear else is_tied
-            )
+            is_barren = bool(problem.constraints.equations) and not self.agreeing
+            is_barren &= bool(problem.functions) or not problem.is_dear
             if is_barren and self.budget.spent > _BARREN:
                 return
             self.budget.ceiling = self.budget.spent + (min(share, _BARREN) if is_barren else share)

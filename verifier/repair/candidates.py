@@ -79,6 +79,8 @@ OF_SHAPE = SLIPS.keys() - {
     *(terms.off_by_one, factors.lost_two, factors.number, powers.exponent),
 }
 """Those that can make shapes clash."""
+OF_CHANCE = SLIPS.keys() - {powers.root, factors.order, symbols.wrong_symbol}
+"""Those that leave a probability or an average one of the same variables, with the same law."""
 _REPEATED = (
     powers.square,
     powers.inverse,

@@ -143,6 +143,11 @@ def about_strangers(item: Item, reading: Reading) -> Iterator[Doubt]:
     is_of_events = has(item.link.left, Kind.SET_OPERATION)
     if is_of_events and reading.setting.facts.of(Exclusive, [NO_SUBJECT]):
         yield Doubt("it is not said which events are exclusive", "name them", True)
+    for unknown, symbol in reading.symbols.items():
+        if unknown.name == Name(conventions.DEVIATION) and not symbol.shape.is_scalar:
+            yield decisive("its variance may be that of each entry", "multiply it by `I`")
+    if _gives_a_table_a_formula(item, reading):
+        yield Doubt("no formula was found for one of its densities", STATE_THE_LAW, True)
     sides = item.link.left, item.link.right
     calls = (use for side in sides for _, use in calls_in(side))
     groups = (x.arguments for x in calls if x.arguments and x.name.base in conventions.AVERAGES)
@@ -165,6 +170,14 @@ def about_strangers(item: Item, reading: Reading) -> Iterator[Doubt]:
     averaged = bases_in(*groups) & {each.name.base for each in random}
     for base in sorted(averaged - reading.setting.usage.introduced)[:1]:
         yield Doubt(f"nothing is said of how `{base}` is distributed", STATE_THE_LAW)
+
+
+def _gives_a_table_a_formula(item: Item, reading: Reading) -> bool:
+    """`π(λ) L(λ) ∝ λᵏ`, where the reading has no formula for one of the densities."""
+    link, claim = item.link, reading.statement.claim
+    if link.sign != "∝" or has_chance(link.right) or not item.in_chain:
+        return False
+    return any(each.arity for each in claim.free.difference(reading.symbols.values()))
 
 
 def _has_an_average_under_either(item: Item) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from verifier.checking.doubts.doubt import DECLARE, NO_IDENTITY, Doubt, decisive
 from verifier.checking.doubts.functions import is_an_expansion
 from verifier.document import conventions
-from verifier.document.facts import Loosely, Quality, Unexplained
+from verifier.document.facts import Loosely, Quality, Remark, Unexplained
 from verifier.document.model import Item
 from verifier.document.notation.definitions import Definition
 from verifier.document.notation.forms import calculates, has, is_literal
@@ -62,7 +62,7 @@ def about_definitions(item: Item, reading: Reading) -> Iterator[Doubt]:
         if index := _loose_index(fact.body, reading):
             reason = f"it is not said which `{index}` is meant in `{name}`"
             yield Doubt(reason, "write it out", True)
-        is_own = subject is not None and subject.name == name
+        is_own = subject is not None and name in (subject.name, subject.labelled().name)
         is_elsewhere = 0 <= fact.origin.section != item.setting.usage.section
         if item.role is Role.UNCLEAR and is_own and (is_elsewhere or item.cue == AFTER_A_TURN):
             reason = f"`{name}` may have another meaning here"
@@ -103,6 +103,11 @@ def about_gaps(item: Item, reading: Reading) -> Iterator[Doubt]:
     free = {each.name.base for each in reading.symbols} | {x.use.name.base for x in reading.used}
     if any(reading.has_chance or each.about & free for each in reading.unimposed):
         yield Doubt("an equation that the text assumes could not be imposed", DECLARE, True)
+    for each in reading.undeclared:
+        remarks = (x.body for x in reading.setting.facts.of(Remark, [each.name.base]))
+        if any(x.name == each.name and x.ties & free - {each.name.base} for x in remarks):
+            reason = f"the set that `{each.name}` belongs to is not modelled"
+            yield Doubt(reason, "write what it means after `Assume that`", True)
     if reading.is_strained:
         yield Doubt("its shapes fit only in an unusual way", DECLARE)
 

@@ -24,6 +24,7 @@ from verifier.document.notation.names import (
     use_of,
     uses_in,
     whole_name,
+    with_offset,
 )
 from verifier.document.roles import Role
 from verifier.elaborate.reading import Reading
@@ -150,7 +151,9 @@ def about_induction(item: Item, reading: Reading) -> Iterator[Doubt]:
     member = use_of(first.left)
     if link is first or not (member and member.subscripts and has(link.right, Kind.BIG)):
         return
-    if member.name in set(names_in(link.left)) - set(names_in(link.right)):
+    step = with_offset(member.subscripts[0])[0]
+    is_counted = step is not None and step.kind is Kind.LETTER and not member.subscripts[1:]
+    if is_counted and member.name in set(names_in(link.left)) - set(names_in(link.right)):
         reason = "it may rest on a hypothesis of induction"
         yield decisive(reason, "write that after `Assume that`")
 

@@ -64,6 +64,8 @@ class Definition:
     """Those of its parameters, if the text gives it for no more than these."""
     is_solution: bool = False
     """Whether it solves a condition, and so gives the value at a special point only."""
+    is_passing: bool = False
+    """Whether the text has only remarked on this special case, and may have left it since."""
 
     @cached_property
     def slot(self) -> Slot:

@@ -10,7 +10,7 @@ from verifier.document.facts import Quality, Trait
 from verifier.document.notation.forms import is_bound, listed
 from verifier.document.notation.names import call_of, is_ellipsis, names_in, squared_name
 from verifier.document.notation.sizes import Rank, dim_of
-from verifier.document.prose.english import PLURAL_VERBS, POSSESSIVES
+from verifier.document.prose.english import PARTS, PLURAL_VERBS, POSSESSIVES, POSSIBLE
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence, Token, follows
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Noun
@@ -81,6 +81,10 @@ def _shape_in(token: Token) -> Shape | None:
     return Shape(rows, columns) if rows and columns else None
 
 
+def _says(token: Token, *words: str) -> bool:
+    return isinstance(token, Word) and token.text.lower() in words
+
+
 def is_attribute(token: Token) -> bool:
     return isinstance(token.meaning, Quality | Rank | Noun | Trait) or _shape_in(token) is not None
 
@@ -138,8 +142,15 @@ class Grammar:
             denied = False
         hedged = any(each.meaning in (*HEDGES, Cue.OR) for each in clause)
         hedged |= self._is_said_by_others(position)
+        hedged |= any(_says(a, POSSIBLE) and b.meaning is Cue.IS for a, b in pairwise(clause))
+        if isinstance(attribute, Rank) and self._names_a_part(position):
+            subjects = [each for each in subjects if each.kind is not Kind.SUBSCRIPT]
         shape = self._shape_near(position, attribute)
         return Description(attribute, tuple(subjects), word, position, denied, hedged, shape)
+
+    def _names_a_part(self, position: int) -> bool:
+        before = self._tokens[max(0, position - 5) : position]
+        return any(_says(a, *PARTS) and b.meaning is Cue.OF for a, b in pairwise(before))
 
     def _is_said_by_others(self, position: int) -> bool:
         turns = (Cue.OTHERS, Cue.BUT, Cue.COLON, Cue.WE, Cue.COMMA, Cue.WHERE)
@@ -404,9 +415,15 @@ class Grammar:
     def possessors(self) -> Iterator[Node]:
         """The names of which a clause such as "and their squares sum to n" speaks."""
         for place, (word, following) in enumerate(pairwise(self._tokens)):
-            is_possessive = isinstance(word, Word) and word.text.lower() in POSSESSIVES
+            is_possessive = _says(word, *POSSESSIVES)
             opens = place and self._tokens[place - 1].meaning in (Cue.AND, Cue.COMMA, Cue.BUT)
             names = any(map(subjects_of, self._tokens[place + 2 : place + 3]))
+            complements = pairwise(self._tokens[place + 2 : place + 6])
+            names |= any(
+                a.meaning is Cue.IS and isinstance(b, Mention) and b.chain is not None
+                for a, b in complements
+            )
+            opens = opens and place + 2 < len(self._tokens)
             if is_possessive and opens and following.meaning is Cue.UNKNOWN and not names:
                 yield from self.nearest_subjects(place)
 

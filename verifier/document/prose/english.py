@@ -48,7 +48,7 @@ _WORDS: dict[Meaning, str] = {
         factor(ing|ising|izing), (completing|expanding|expand) the square,
         cancelling, canceling, combining,
         evaluat(es|ing), turns out, finally, as a result, as claimed, produces, means that,
-        (leaves us|left|end up|ends up) with,
+        (leaves us|left|end up|ends up|end|ends|finish) with,
         tells us, comes to, works out to, collapses, (tak|pull|factor)ing out, by induction,
         summing, unroll(|ed|ing), telescop(es|ing), iterating, ∴""",
     Cue.THEN: "then, we have, one has, we see",
@@ -84,7 +84,8 @@ _WORDS: dict[Meaning, str] = {
     Cue.STILL: "in (this|that) case, in which case, there, moreover, furthermore, also",
     Cue.DEPENDS: """function(|s) of, depend(|s|ing|ent) (|only |smoothly |linearly )(on|upon),
         dependence on, var(y|ies) with, parametri(s|z)ed by""",
-    Cue.VARIABLE: """as (a function|functions) of, powers of, terms in, free of, constant in,
+    Cue.VARIABLE: """as (a function|functions) of, powers of, terms (in|without), (term|terms|everything) in which,
+        free of, constant in,
         constant(|s) (with respect to|w r t|wrt), involv(e|es|ing), contain(|s|ing), quadratic in,
         linear in, the square in, proportional in, (density|distribution|kernel) (in|over)""",
     Cue.UP_TO_TERM: f"""{_DROPPING_SOME}(|additive )(constant|constants|constant term|term|terms),
@@ -131,7 +132,7 @@ _WORDS: dict[Meaning, str] = {
         (many|most|some|other|earlier|previous|standard|classical) (texts|textbooks|books|authors
         |papers|analyses|treatments|proofs|people|work|works|references|presentations),
         it is (common|customary|usual|standard) to, (often|commonly|usually) assumed""",
-    Cue.HEDGE: """may, might, could, often, usually, sometimes, typically, whether, nearly, almost,
+    Cue.HEDGE: """may, might, could, would, often, usually, sometimes, typically, whether, nearly, almost,
         perhaps, possibly, probably, approximately, roughly, close to, seem(|s), appear(|s) to""",
     Cue.BETWEEN: "between",
     Cue.ABOVE: "(greater|larger|bigger|more) than",
@@ -229,6 +230,7 @@ _WORDS: dict[Meaning, str] = {
     Quality.SEMIDEFINITE: "positive (semidefinite|semi definite), psd, non negative definite",
     Quality.INVERTIBLE: "invertible, non singular, nonsingular, full (|column |row )rank",
     Quality.ORTHOGONAL: """orthogonal, orthogonality, perpendicular, rotation, unitary, isometry,
+        (|its |whose )transpose is (|also )its inverse, (|its |whose )inverse is its transpose,
         at right angles, preserves (|all )(length|lengths|norms|distances|inner products),
         (length|norm) preserving""",
     Quality.ORTHONORMAL: "orthonormal, orthonormality, orthonormal columns",
@@ -253,15 +255,18 @@ _WORDS: dict[Meaning, str] = {
         sorted, ordered, block diagonal, (is|are) normal, normal matri(x|ces),
         negative (definite|semidefinite), (is|are) equal""",
     Quality.ARBITRARY: """arbitrary, unconstrained, unrestricted, general, generic, rectangular,
-        (|of )(either|any|arbitrary) sign, (any|every|all) real, positive or negative, free""",
+        (|of )(either|any|arbitrary) sign, (any|every|all) real,
+        (positive|negative) (or|as well as) (positive|negative),
+        both (positive and negative|negative and positive), free, anything(| at all),
+        no (special|particular) structure, unstructured""",
 }
 
-ENGLISH = Language(_WORDS, {})
+ENGLISH = Language(_WORDS, {Cue.VARIABLE: "(does not|doesn t|do not) (appear|occur|enter)"})
 
 FIXING = frozenset({"fix", "fixing"})
 """These introduce a name as "let" does, and say that it is not random."""
 DEMONSTRATIVES = frozenset({"this", "these", "those"})
-ELLIPTICAL = ("not", "n't", "n’t")
+ELLIPTICAL = ("not", "never", "n't", "n’t")
 """A sentence that ends in one of these denies the one before it."""
 INTRODUCING = frozenset({"at", "under"})
 RANGING = frozenset({"for"})
@@ -273,6 +278,14 @@ CHOOSING = frozenset(
     {"if", "when", "whenever", "provided", "assume", "assuming", "suppose", "pretend", "pretending"}
 )
 """These set a case wherever they stand."""
+GENERALISING = frozenset({"in general", "generally", "more generally", "otherwise"})
+"""A sentence that opens so leaves the case of the one before."""
+LASTING = ("without loss of generality", "wlog", "simplicity", "convenience")
+"""With these, a choice is made for what follows."""
+POSSIBLE = "can"
+"""Before "be", this hedges."""
+PARTS = frozenset({"element", "entry", "component", "coordinate"})
+"""The subscripted name after "an entry of the vector" is that of the entry."""
 POSSESSIVES = frozenset({"its", "their"})
 ENTAILING = frozenset({"requires", "demands", "enforces"})
 """Before a value these lead to it, and before any other equation they set it."""

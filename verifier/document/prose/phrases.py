@@ -129,6 +129,8 @@ FUNCTIONS = {
 }
 """A document that has these words means the built-in function by its letter."""
 
+ITERATING = r"compos(?:e|ed|ition|ing)|iterate|合 ?成|复 ?合"
+"""Beside `f²`, these make it `f ∘ f`."""
 BITS = r"bernoulli|indicator|coin|label|ベ ?ル ?ヌ|伯 ?努 ?利|指 ?示|示 ?性"
 """Words for what may be 0 or 1."""
 GENERAL = r"any|every|always|(?:chain|product) rule"

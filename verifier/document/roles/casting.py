@@ -59,7 +59,7 @@ from verifier.document.roles.equations import (
 from verifier.document.roles.names import blocks_named, of_a_name
 from verifier.document.roles.occurrence import DEFINING, Occurrence
 from verifier.document.roles.role import AFTER_A_TURN, Casting, Role
-from verifier.reading.syntax import Kind, Link
+from verifier.reading.syntax import Kind, Link, Node
 
 
 def cast(at: Occurrence) -> Casting:
@@ -72,6 +72,8 @@ def cast(at: Occurrence) -> Casting:
         found = _opening(at) if at.opens else _later(at)
         if found.role in (Role.DEFINITION, Role.ASSUMPTION):
             return Casting(Role.CLAIM, "verify: goal", found.definitions)
+    if all(map(_is_a_reference, (link.left, link.right))):
+        return Casting(Role.DECLARATION, "it relates numbered statements")
     if _spells_out_a_delta(link):
         return Casting(Role.DECLARATION, "Kronecker's delta")
     if link.sign == "≔" and lists_entries(link.right):
@@ -100,6 +102,12 @@ def cast(at: Occurrence) -> Casting:
     if Kind.LIST in (link.left.kind, link.right.kind):
         return of_a_list(at)
     return _beside_an_arrow(at, _opening(at)) if at.opens else _later(at)
+
+
+def _is_a_reference(side: Node) -> bool:
+    """`(2)` or `[2]`."""
+    is_bracketed = side.kind is Kind.GROUP and side.text in ("()", "[]")
+    return is_bracketed and side.args[0].kind is Kind.NUMBER and side.args[0].text.isdigit()
 
 
 def _spells_out_a_delta(link: Link) -> bool:
@@ -204,6 +212,10 @@ def _opening(at: Occurrence) -> Casting:
         if not at.is_concluded or not at.is_known(pairs[0].use.name):
             return Casting(Role.DEFINITION, "an eigenvalue equation", pairs)
     found = defined_by(link.left, link, at.is_index) or _by_its_logarithm(at) or _in_passing(at)
+    is_a_formula = call_of(link.left) is None and is_literal(link.right)
+    if is_a_formula and found and at.shown.cue not in DEFINING:
+        if all(map(at.has_a_value, names_in(link.left))):
+            return of_an_equation(at)
     if found and (not has_a_meaning(found[0]) or at.is_a_function(found[0])):
         return of_a_name(at, found)
     if found and found[0].use.name.base.endswith("′") and is_zero(link.right):

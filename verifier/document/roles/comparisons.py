@@ -68,6 +68,9 @@ def of_a_comparison(at: Occurrence) -> Casting:
     if at.chain.arrow:
         return after_an_arrow(at)
     is_hypothesis = shown.cue in ASSUMING or at.is_in(BlockKind.ASSUMPTION)
+    is_named = len(links) == 2 and links[0].sign == "=" and use_of(links[0].left) is not None
+    is_named &= is_literal(at.link.right) and not (at.is_display or shown.conclusion)
+    is_hypothesis |= is_named and at.sentence.says(Cue.LET, Cue.SUPPOSE)
     if is_hypothesis or (shown.trails and len(links) < 3):
         return Casting(Role.ASSUMPTION, at.governor or "a proviso")
     if at.leads_on and len(links) == 1:

@@ -194,6 +194,8 @@ def _is_doubtful(at: Occurrence) -> bool:
         return not (is_reason and not is_constraint(link))
     if is_literal(link.right):
         return not is_transcendental(link.left)
+    if is_zero(link.left) and not at.is_concluded:
+        return True
     words = at.sentence.words
     is_foreign = len(words) > 4 and all(each.meaning in _MEANINGLESS for each in words)
     return is_foreign or at.sentence.paragraph.in_table

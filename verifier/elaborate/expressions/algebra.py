@@ -8,6 +8,8 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from verifier.document import conventions
+from verifier.document.facts import Quality, Relation
+from verifier.document.notation.forms import ORDERING, is_bound
 from verifier.document.notation.names import (
     Name,
     Slot,
@@ -176,14 +178,27 @@ def transposed(context: Context, node: Node) -> Draft:
     counts = last in declared.sizes | context.work.usage.sizes or _is_scalar(
         declared, Slot(Name(last))
     )
+    counts = counts or context.work.setting.facts.has(Name(last), Quality.INTEGER)
     if counts and not context.sealed and base.op not in (Op.ONES, Op.BLOCK, Op.STACK, Op.IDENTITY):
         symbols = (each for each in base.free if not each.integer)
         if all(
-            _is_scalar(declared, each.slot) or each.name.base in conventions.RATES
+            _is_scalar(declared, each.slot)
+            or each.name.base in conventions.RATES
+            or _is_compared_with_a_number(context, each.name)
             for each in symbols
         ):
             return draft(Op.POW, base, context.read(Node(Kind.LETTER, last)))
     return draft(Op.TRANSPOSE, base)
+
+
+def _is_compared_with_a_number(context: Context, name: Name) -> bool:
+    links = (each.body.link for each in context.work.facts(Relation, [name.base]))
+    bounds = (each for each in links if each.sign in ORDERING and is_bound(each))
+    return (
+        not name.bold
+        and name.letter.islower()
+        and any(name in names_in(x.left, x.right) for x in bounds)
+    )
 
 
 def _is_scalar(declared: Symbols, slot: Slot) -> bool:

@@ -48,6 +48,7 @@ from verifier.terms import Op
 _SCRIPTS = (Kind.POWER, Kind.TRANSPOSE, Kind.SUBSCRIPT, Kind.FACTORIAL)
 _ONE_LESS = {"prime": "", "dot": "", "ddot": "dot"}
 """The marks of a derivative, each with what is left of it when one is taken away."""
+_FEW = tuple("123456")
 _DELTA = Node(Kind.LETTER, conventions.INCREMENT)
 _DERIVATIVE = Node(Kind.LETTER, conventions.DERIVATIVE)
 
@@ -193,20 +194,28 @@ def _applied(context: Context, head: Node, follower: Node) -> Draft | None:
 
 
 def _composed(context: Context, head: Node, group: Node) -> Draft | None:
-    """`(f ∘ g)(x)`, where each is a function."""
-    inner = unbracketed(head)
-    if head.kind is not Kind.GROUP or inner.kind is not Kind.TIMES or inner.text != "∘":
+    if not (functions := _composition(context, head)):
         return None
-    names = [whole_name(each) for each in inner.args]
-    if not all(
-        x and (context.work.usage.is_function(x) or x.base in conventions.DIFFERENTIATED)
-        for x in names
-    ):
-        return None
-    for function in reversed(inner.args):
+    for function in reversed(functions):
         call = Node(Kind.JUXTAPOSED, args=(function, group), span=group.span)
         group = Node(Kind.GROUP, "()", (call,), span=group.span)
     return context.read(group)
+
+
+def _composition(context: Context, head: Node) -> Sequence[Node]:
+    """The functions of `(f ∘ g)`, or of `f²` where the text calls that a composition."""
+    usage, inner = context.work.usage, unbracketed(head)
+    if head.kind is Kind.POWER and head.args[0].text in usage.iterated:
+        count = head.args[1]
+        if count.kind is Kind.NUMBER and count.text in _FEW:
+            return head.args[:1] * int(count.text)
+        if not is_minus_one(count):
+            raise Unreadable("a function can be iterated only from 1 to 6 times")
+    if head.kind is not Kind.GROUP or inner.kind is not Kind.TIMES or inner.text != "∘":
+        return ()
+    names = map(whole_name, inner.args)
+    known = (x and (usage.is_function(x) or x.base in conventions.DIFFERENTIATED) for x in names)
+    return inner.args if all(known) else ()
 
 
 def _inverse(context: Context, head: Node, group: Node) -> Draft | None:
@@ -246,7 +255,7 @@ def _with_primes(context: Context, head: Node) -> Node:
     definitions = context.work.definitions(use.slot) if use else ()
     if not any(each.use.arguments for each in definitions):
         return head
-    if order.kind is not Kind.NUMBER or order.text not in tuple("123456"):
+    if order.kind is not Kind.NUMBER or order.text not in _FEW:
         raise Unreadable("the order of a derivative must be a number from 1 to 6")
     for _ in range(int(order.text)):
         function = Node(Kind.ACCENT, "prime", (function,), span=head.span)

@@ -45,6 +45,10 @@ def is_moment(context: Context, use: Use, head: Node) -> bool:
     work = context.work
     is_spoken = base in work.usage.spoken and not use.subscripts
     is_spoken &= not any(each.parameters for each in work.definitions(use.slot))
+    is_spoken |= base in conventions.MEANS and any(
+        each.name == use.name and each.arguments and each.arguments.text == "[]"
+        for each in work.calls
+    )
     return group.text[0] != "(" or "|" in group.text or is_upright or is_random or is_spoken
 
 

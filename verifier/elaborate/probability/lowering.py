@@ -160,9 +160,15 @@ class Lowering:
         op = Op.AT_MOST if sides[0] else Op.LESS
         if op is relation.op or has_a_law or kind is Values.DISCRETE:
             return node
-        if kind is Values.CONTINUOUS or self._work.supposes(f"${family_of(own)}$ is continuous"):
+        is_continuous = kind is Values.CONTINUOUS or self._is_integrated_over(own)
+        if is_continuous or self._work.supposes(f"${family_of(own)}$ is continuous"):
             return rebuilt(node, (draft(op, *relation.args), *node.args[1:]))
         return node
+
+    def _is_integrated_over(self, variable: Draft) -> bool:
+        totals = (each for each in parts(self._written) if each.op == Pending.OVER)
+        points = symbols_in(*(each.args[0] for each in totals if each.data == Op.INTEGRAL))
+        return family_of(variable).base.lower() in {family_of(x).base.lower() for x in points}
 
     def _is_independent(self, member: Draft, *, matters: bool) -> bool:
         name = family_of(member)

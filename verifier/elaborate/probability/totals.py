@@ -46,6 +46,8 @@ def over(context: Context, node: Node) -> Draft | None:
             written += [each.args[0] if each.kind is Kind.RELATION else each] * is_range
             provisos += [each] * (not is_range or sums.lists_values(each))
         written = written or [provisos[0].args[0]]
+    elif below.kind is Kind.RELATION and below.text != "∈":
+        provisos.append(below)
     names = {name.base for name in names_in(*written)}
     is_unlimited = above.kind is Kind.EMPTY and (is_sum or below.kind is not Kind.EMPTY)
     if not _varies_a_density(context, body, names, is_sum=is_sum, is_unlimited=is_unlimited):

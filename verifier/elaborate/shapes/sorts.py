@@ -26,10 +26,12 @@ class Fit(NamedTuple):
     overrules_the_text: bool = False
     is_only_resized: bool = False
     """Whether it overrules no more than sizes, as if all were equal."""
+    stated: Mapping[Slot, Rank] = {}
 
     @property
     def is_strained(self) -> bool:
-        is_odd = bool(self.run.oddities) or any(map(is_unlikely, self.ranks.items()))
+        guessed = self.ranks.items() - self.stated.items()
+        is_odd = bool(self.run.oddities) or any(map(is_unlikely, guessed))
         return is_odd or (self.overrules_the_text and not self.is_only_resized)
 
     def demotes(self, unknown: Unknown, work: Work) -> bool:
@@ -81,7 +83,7 @@ def fit(drafts: Sequence[Draft], work: Work, pinned: Mapping[Slot, Rank]) -> Fit
     for rows, columns in _equal_sizes(unknowns, result.run, work):
         if not result.run.is_one(rows) and not result.run.is_one(columns):
             result.run.same(rows, columns)
-    return result
+    return result._replace(stated=firm)
 
 
 def _equal_sizes(

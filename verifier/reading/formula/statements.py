@@ -170,7 +170,7 @@ class Layout:
         return self.current
 
     def add_row(self, row: list[Item], next_start: Item | None) -> None:
-        row = self.without_number(row)
+        row = self.without_number(self.without_label(row))
         for item in row:
             if item.matches(Role.CONNECTIVE, "∧", "∨") and (item.gap or "\\l" in item.spelling):
                 item.role, item.text = Role.PROSE, " and " if item.text == "∧" else " or "
@@ -217,6 +217,17 @@ class Layout:
             self.begin().extend([replace(sign, role=Role.BAD, text=reason, end=sign.start)])
             return self.current
         return target if target.items else self.main
+
+    def without_label(self, row: list[Item]) -> list[Item]:
+        """Take `(3)` or `[3]` off the start of a row, where it stands apart."""
+        first, *rest = row
+        number = words_of(first.parts[0]) if first.matches(Role.GROUP, "()", "[]") else ""
+        if not (rest and _NUMBER.fullmatch(number)) or rest[0].role in (*_INFIX, *_ATTACHED):
+            return row
+        if not (rest[0].tabs or rest[0].gap >= WIDE) or not _has_relation(rest):
+            return row
+        self.numbers[first.row] = number
+        return rest
 
     def without_number(self, row: list[Item]) -> list[Item]:
         """Take `(3)` off the end of a row: its own number, or after `&` the one that it cites."""
