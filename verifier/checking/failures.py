@@ -115,7 +115,9 @@ class Failure:
         plainer = (
             x for it in _plainer(self._item.link, fullest) for x in self._failing(it, fullest)
         )
-        for reading in chain(found[:1], islice(plainer, 1), found[-1:]):
+        rival = self._inquiry.rival if fullest.unmatched else None
+        evenest = sorted(found, key=lambda each: bool(each.lost))[:1]
+        for reading in chain(evenest, islice(plainer, 1), found[-1:], filter(None, [rival])):
             if reading.statement not in seen:
                 seen.add(reading.statement)
                 yield reading

@@ -47,6 +47,8 @@ class Inquiry:
     """The last is the fullest."""
     otherwise: Reading | None = None
     """The fullest that fails in another notation."""
+    rival: Reading | None = None
+    """The first that fails with another formula for a name, though its sides have one alphabet."""
     undecided: Tried | None = None
     """A reading that is fuller than any of those, and could not be evaluated."""
     unread: Elaborated | None = None
@@ -82,6 +84,9 @@ class Inquiry:
         tried = self._seen[key]
         if kinship is Kinship.NOTATION and tried.trial.verdict is Verdict.REFUTED:
             self.otherwise = tried.reading
+        if kinship is Kinship.RIVAL and tried.trial.verdict is Verdict.REFUTED:
+            is_even = not (tried.reading.unmatched or tried.reading.choices.equations)
+            self.rival = self.rival or (tried.reading if is_even else None)
         # A value that other equations help to find need not solve one of them alone.
         is_moot = self.undecided is not None and bool(self.undecided.reading.choices.equations)
         if is_moot and tried.reading.choices.substitutes:

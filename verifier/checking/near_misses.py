@@ -18,6 +18,7 @@ from verifier.document.notation.forms import ORDERING, is_literal
 from verifier.document.notation.names import call_of, light, names_in, size_of, unbracketed
 from verifier.document.roles import Role
 from verifier.document.usage import roots
+from verifier.elaborate.drafts import Unknown
 from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Kind, Link, Node
 from verifier.repair import find_repairs
@@ -61,7 +62,8 @@ def near_miss(item: Item, reading: Reading, repairer: Repairer) -> Fix | None:
 
     admits = turns_the_sign if link.sign in ORDERING else _touching(item, reading, repairer)
     kinds = OF_CHANCE if reading.has_chance else SLIPS.keys()
-    return _search(item, (reading.setting, reading.choices), repairer, admits, kinds)
+    way = reading.setting, reading.choices
+    return _search(item, way, repairer, admits, kinds, idle=_idle(reading))
 
 
 def slip_of_the_pen(item: Item, reading: Reading, repairer: Repairer) -> Fix | None:
@@ -86,7 +88,12 @@ def slip_of_the_pen(item: Item, reading: Reading, repairer: Repairer) -> Fix | N
         return not any(each.start <= at <= each.end for at, _, _ in patch for each in events)
 
     way = reading.setting, reading.choices
-    return _search(item, way, repairer, spares_events, kinds)
+    return _search(item, way, repairer, spares_events, kinds, idle=_idle(reading))
+
+
+def _idle(reading: Reading) -> frozenset[Unknown]:
+    """The symbols that an edit need not account for: both sides have them, or they cancel."""
+    return frozenset(reading.symbols).difference(reading.unmatched)
 
 
 def _squares_matter(reading: Reading) -> bool:
@@ -141,6 +148,7 @@ def _search(
     admits: Callable[[Patch], bool] = lambda _: True,
     kinds: Collection[Slip] = SLIPS.keys(),
     steps: int = _STEPS,
+    idle: frozenset[Unknown] = frozenset(),
 ) -> Fix | None:
     premise = way[1].premise
     known = size_of(premise.body.link) if premise else 0
@@ -154,7 +162,9 @@ def _search(
         if abs(edited - size) > _LARGEST_EDIT or edited < _SUBSTANCE - 1:
             return False
         reading = holding(link, thorough)
-        return reading is not None and _is_telling(item, link, reading, repairer)
+        if reading is None or not idle.issuperset(reading.introduced):
+            return False
+        return _is_telling(item, link, reading, repairer)
 
     found = find_repairs(
         item.formula, item.link, holds, admits=admits, kinds=kinds, budget=_PATCHES, limit=1
@@ -163,7 +173,7 @@ def _search(
 
 
 def _is_telling(item: Item, link: Link, reading: Reading, repairer: Repairer) -> bool:
-    if reading.is_strained or reading.introduced or (reading.used and not reading.symbols):
+    if reading.is_strained or (reading.used and not reading.symbols):
         return False
     if light(unbracketed(link.left)) == light(unbracketed(link.right)):
         return False
@@ -175,7 +185,8 @@ def _is_telling(item: Item, link: Link, reading: Reading, repairer: Repairer) ->
     # A step of a chain may do no more than write a name out, or reorder many terms. Elsewhere,
     # the first is a new definition.
     is_opening = item.link is item.chain.links[0] and call_of(link.left) and not item.continues
-    is_step = item.in_chain and not is_opening and bool(reading.used or size_of(link) > 2 * _LONG)
+    is_step = item.in_chain and not is_opening
+    is_step &= bool(reading.used or reading.has_chance or size_of(link) > 2 * _LONG)
     is_step |= reading.has_chance and item.role is Role.CLAIM and _is_a_measure(link.left)
     left, right = (_leaves(unfold(side)) for side in reading.statement.claim.args[:2])
     return bool(is_step or left != right) and not vanishes(

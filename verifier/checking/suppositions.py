@@ -41,6 +41,8 @@ _OF_MATRICES = (
 """What a predicate that was not understood may say."""
 _RESCALINGS = (Quality.UNIT, Quality.NORMALISED, Quality.STOCHASTIC)
 """What "normalised" may say."""
+_TRIVIALISES = {Quality.IDEMPOTENT: (Op.INVERSE, Op.DET, Op.LN), Quality.ORTHOGONAL: (Op.LN,)}
+"""Nobody applies these to a symbol that has the quality."""
 _MATTERS_TO = {
     Quality.POSITIVE: (Op.INTEGRAL, Op.LN, Op.POW, Op.ABS),
     Quality.SYMMETRIC: (Op.TRANSPOSE,),
@@ -179,9 +181,9 @@ def _meant(quality: Quality | None) -> tuple[Quality | None, ...]:
     return (*_RESCALINGS, None) if quality is Quality.RESCALED else (quality,)
 
 
-def _is_denied(quality: Quality, setting: Setting) -> bool:
-    """Whether the text denies it of something, which was not made out."""
-    remarks = setting.facts.of(Remark, [NO_SUBJECT])
+def _is_denied(quality: Quality, setting: Setting, *letters: str) -> bool:
+    """Whether the text denies it of one of some letters, or of something that was not made out."""
+    remarks = setting.facts.of(Remark, [NO_SUBJECT, *letters])
     return any(each.denied and quality in _meant(each.body.quality) for each in remarks)
 
 
@@ -197,7 +199,7 @@ def _is_open(unknown: Unknown, quality: Quality, reading: Reading) -> bool:
     sort = setting.sort(unknown.slot)
     is_introduced = sort is not None and sort.origin.section == setting.usage.section
     remarks = _remarks(unknown, reading)
-    if _is_denied(quality, setting):
+    if _is_denied(quality, setting, unknown.name.base):
         return False
     if any(each.denied and quality in _meant(each.body.quality) for each in said):
         return False
@@ -250,9 +252,10 @@ def _is_plausible(quality: Quality, unknown: Unknown, reading: Reading) -> bool:
     sort = reading.setting.sort(unknown.slot)
     if quality in NEED_A_SQUARE and sort and sort.body.shape and not sort.body.shape.is_square:
         return False
-    parts = subterms(reading.statement.claim) if quality is Quality.IDEMPOTENT else ()
-    inverted = (each.args[0].free for each in parts if each.op in (Op.INVERSE, Op.DET))
-    if any({x for x in free if not x.serial} == {reading.symbols[unknown]} for free in inverted):
+    parts = subterms(reading.statement.claim) if quality in _TRIVIALISES else ()
+    operands = (each.args[0].free for each in parts if each.op in _TRIVIALISES[quality])
+    own = {reading.symbols[unknown]}
+    if any({x for x in free if not (x.serial or x.integer)} == own for free in operands):
         return False
     parts = subterms(reading.statement.claim) if quality is Quality.SIGN else ()
     if any(x.op == Op.GAMMA and reading.symbols[unknown] in x.free for x in parts):

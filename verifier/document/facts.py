@@ -245,8 +245,11 @@ class Remark:
     quality: Quality | None = None
     is_predicate: bool = False
     """Whether they say something of it, as after "with" or "whose", and do not just name it."""
-    ties: frozenset[str] = frozenset()
-    """The letters of which a set is made, as `f` and `x` are in `g ∈ ∂f(x)`."""
+    ties: frozenset[str] | None = frozenset()
+    """The letters of which a set is made, as A is in `x ∈ ker A`. None if it cannot be read."""
+
+    def may_tie(self, letters: set[str]) -> bool:
+        return bool(letters if self.ties is None else letters & self.ties)
 
 
 Body = TypeVar("Body", covariant=True)

@@ -28,8 +28,10 @@ def membership(
     shape, is_group = shape_of_set(numbers), numbers.kind is Kind.GROUP
     if shape or (is_group and is_literal(numbers)):
         yield Sort(use.slot, Rank.of(shape) if shape else Rank.SCALAR, shape)
+    elif numbers.kind is Kind.UNREADABLE:
+        yield Remark(use.name, ties=None)
     else:
-        is_made = numbers.kind in (Kind.JUXTAPOSED, Kind.DERIVATIVE, Kind.UNREADABLE)
+        is_made = numbers.kind in (Kind.JUXTAPOSED, Kind.DERIVATIVE)
         yield Remark(use.name, ties=frozenset(bases_in(numbers) if is_made else ()))
     quality = _QUALITIES.get(set_letter(numbers))
     if quality is Quality.COMPLEX or (quality and shape and shape.is_scalar):

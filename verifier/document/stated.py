@@ -78,6 +78,7 @@ class Stated:
         elif role in (Role.DEFINITION, Role.ASSUMPTION):
             for each in map(self._definition, self._casting.definitions):
                 yield from self._fading(each) if is_a_remark(self._at, each.body) else [each]
+                yield from self._of_the_estimate(each)
             if role is Role.ASSUMPTION and not self._casting.definitions:
                 yield from (self.relation(each) for each in _each_subject(self._shared(link)))
         elif role.is_checked:
@@ -204,6 +205,20 @@ class Stated:
         is_passing = at.is_a_variable(definition) or self._is_a_special_case(definition)
         end = self._scopes.block_end(at.sentence) if is_passing else EVERYWHERE.end
         return self._fact(definition, {name.base}, Scope(start, min(end, self._end_of_case())))
+
+    def _of_the_estimate(self, fact: Fact[Definition]) -> Iterator[Fact[Definition]]:
+        """Where `B = β` only renames, `B̂` is `β̂`."""
+        link = fact.body.link
+        if link is None or {link.left.kind, link.right.kind} != {Kind.LETTER}:
+            return
+        left, right = (Node(Kind.ACCENT, "hat", (x,), span=x.span) for x in (link.left, link.right))
+        use, at = use_of(left), self._at
+        if use and all(at.usage.mentions[x] for x in names_in(left, right)):
+            if not at.is_known(use.name) and use.name.letter == fact.body.use.name.letter:
+                body = replace(
+                    fact.body, use=use, body=right, link=replace(link, left=left, right=right)
+                )
+                yield replace(fact, body=body, about=frozenset([use.name.base]))
 
     def _fading(self, fact: Fact[Definition]) -> Iterator[Fact[Definition]]:
         """A special case holds in its own sentence, and after that is no more than possible."""

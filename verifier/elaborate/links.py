@@ -77,8 +77,13 @@ class Reviser:
     def _read(self, edited: Link) -> tuple[list[Reading], int]:
         original, readings = self._original, []
         original.work.nodes = original.visits = 0
-        with suppress(Retry, Unreadable, Mismatch):
-            readings = original.readings(edited)
+        try:
+            with suppress(Unreadable, Mismatch):
+                readings = original.readings(edited)
+        except Retry as retry:
+            if retry.choices.invertible != original.choices.invertible:
+                outcome = elaborate(edited, original.setting, retry.choices)
+                return outcome.readings, original.work.nodes + outcome.size
         return readings, original.work.nodes + original.visits * (2 if original.lowering else 1)
 
 

@@ -105,7 +105,7 @@ def about_gaps(item: Item, reading: Reading) -> Iterator[Doubt]:
         yield Doubt("an equation that the text assumes could not be imposed", DECLARE, True)
     for each in reading.undeclared:
         remarks = (x.body for x in reading.setting.facts.of(Remark, [each.name.base]))
-        if any(x.name == each.name and x.ties & free - {each.name.base} for x in remarks):
+        if any(x.name == each.name and x.may_tie(free - {each.name.base}) for x in remarks):
             reason = f"the set that `{each.name}` belongs to is not modelled"
             yield Doubt(reason, "write what it means after `Assume that`", True)
     if reading.is_strained:

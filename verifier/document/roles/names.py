@@ -81,6 +81,7 @@ def of_a_name(at: Occurrence, found: list[Definition]) -> Casting:
     if at.leads_on and len(at.chain.links) == 1 and (has_a_value or at.is_a_function(definition)):
         return Casting(Role.ASSUMPTION, "⇒")
     is_hypothesis = at.following and at.following[0].formula is at.mention.formula
+    is_hypothesis = is_hypothesis and not _is_brought_in(at, use.name)
     if at.leads_on and is_hypothesis and len(at.chain.links) == 1 and shown.cue not in DEFINING:
         return Casting(Role.ASSUMPTION, "⇒", () if is_recursive(definition) else found)
     if book.solves_for(definition, at.book_conditions, at.is_index):
@@ -131,6 +132,11 @@ def of_a_name(at: Occurrence, found: list[Definition]) -> Casting:
     reverse = defined_in_reverse(at.link, at.is_index)
     reverse = [each for each in reverse if not at.is_known(each.use.name)]
     return Casting(Role.DEFINITION, at.governor or "a new name", [*found, *reverse])
+
+
+def _is_brought_in(at: Occurrence, name: Name) -> bool:
+    """As in "Let x̃ be the centred vector: …"."""
+    return at.sentence.says(Cue.LET, Cue.DEFINE) and at.memory.is_new_in(name, at.sentence)
 
 
 def _is_put_for_its_source(at: Occurrence, definition: Definition) -> bool:

@@ -22,7 +22,7 @@ from verifier.document.notation.names import (
 from verifier.elaborate import lookup
 from verifier.elaborate.context import Context, fixed
 from verifier.elaborate.drafts import Draft, Pending, Unreadable, constant, difference, draft
-from verifier.elaborate.expressions import conditions
+from verifier.elaborate.expressions import conditions, invertible
 from verifier.elaborate.probability import knowledge
 from verifier.elaborate.probability.nodes import (
     Mention,
@@ -375,6 +375,8 @@ def cdf(context: Context, use: Use) -> Draft | None:
     subjects = below.args if below else knowledge.cdf_of(context, use.labelled().name)
     if not subjects or len(subjects) > len(use.arguments.args) or "|" in (below or letter("")).text:
         return None
+    if any(each in use.arguments.walk() for each in subjects):
+        invertible.ask_for(context, use)  # In `F(X)` it is a function, applied to the variable.
     pairs = zip(subjects, use.arguments.args, strict=False)
     events = tuple(comparison(context, Node(Kind.RELATION, "≤", pair)) for pair in pairs)
     text = f"{use.labelled().name}{unicode(use.arguments)}"

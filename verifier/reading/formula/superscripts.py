@@ -14,9 +14,10 @@ _ACCENTS = {"'": "prime", "*": "star", "⋆": "star", "†": "dagger", "∁": "c
 
 
 def accented(base: Node, accent: str, mark: Item) -> Node:
-    if base.kind is Kind.SUBSCRIPT:
+    is_raised = base.kind is Kind.POWER and base.args[1].text == "()" and accent != "prime"
+    if base.kind is Kind.SUBSCRIPT or is_raised:
         inner = accented(base.args[0], accent, mark)
-        return build(Kind.SUBSCRIPT, "", [inner, *base.args[1:]], base)
+        return build(base.kind, "", [inner, *base.args[1:]], base)
     return build(Kind.ACCENT, accent, [base], mark)
 
 
