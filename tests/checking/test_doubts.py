@@ -287,6 +287,8 @@ def test_the_identity_in_a_trace_has_the_only_size(factor, is_true):
         rf"$$\mathrm{{Tr}}(A^{{-1}} (A + A^2)) = {factor} \mathrm{{Tr}}(I) + \mathrm{{Tr}}(A)$$"
     )
     assert (verdicts(text)[-1] in ("proved", "tested")) is is_true
+
+
 @pytest.mark.parametrize(
     ("words", "verdict"),
     [
