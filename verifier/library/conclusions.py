@@ -16,7 +16,7 @@ from verifier.terms import Op, make, unfold
 from verifier.verdicts import Result
 
 Chains = Sequence[list[Line]]
-_MOMENTS = (conventions.MEANS, conventions.VARIANCES)
+_MOMENTS = (conventions.MEANS, conventions.VARIANCES | {conventions.DEVIATION + "²"})
 _CLOSING = 2
 """How many displayed chains at the end of a document may be its conclusion."""
 

@@ -78,6 +78,10 @@ class Entry:
         return " ".join(match[1].split()) if (match := _NO_GOAL.search(self.problem)) else ""
 
     @property
+    def has_a_misprint(self) -> bool:
+        return any(f"\n{opening}" in self.text for opening in ("Misprint in", "Erratum:"))
+
+    @property
     def read_off(self) -> str:
         """The paragraph that names the results of which an exercise is a mere case."""
         return match[0] if (match := _READ_OFF.search(self.problem)) else ""

@@ -117,7 +117,7 @@ class Exercise:
         reason = worst.reason
         if worst.outcome is Outcome.REACHED:
             reason = _led_to(" and ".join(part.name for part in parts), working)
-        elif worst.outcome in _BY_WEIGHT[:2] and "\nMisprint in" in self._entry.text:
+        elif worst.outcome in _BY_WEIGHT[:2] and self._entry.has_a_misprint:
             reason += f" (the book has a misprint here: see --show {self._entry.name})"
         result = min((part.result for part in parts), key=_RESULTS.index)
         return Assessment(
