@@ -289,22 +289,6 @@ def test_the_identity_in_a_trace_has_the_only_size(factor, is_true):
     assert (verdicts(text)[-1] in ("proved", "tested")) is is_true
 
 
-@pytest.mark.parametrize(
-    ("words", "verdict"),
-    [
-        ("The choice $c = 0$ recovers the plain fit.", "conditional"),
-        ("The curve is symmetric about $c = 0$.", "conditional"),
-        ("Take $c = 0$ for example.", "conditional"),
-        ("Let $c = 0$.", "proved"),
-        ("The data are centred, so $c = 0$.", "proved"),
-        ("Nothing is known of $c$.", "refuted"),
-    ],
-)
-def test_a_special_case_that_was_remarked_on_passes_no_later_step(words, verdict):
-    text = f"A weight $c$ shifts $u$. {words}\n\nThe cost is\n\n$$(c + u)^2 = u^2$$"
-    assert steps(text)[-1].verdict == verdict
-
-
 def test_an_optimum_over_a_family_is_over_all_its_members_whatever_their_index():
     text = (
         r"With $c_g > 0$ and $m_g > 0$, we minimise"

@@ -13,10 +13,10 @@ from verifier.checking.finding import Finding
 from verifier.checking.notations import variants
 from verifier.checking.probes import vanishes
 from verifier.checking.readings import Attempt, Kinship
+from verifier.checking.special_cases import special_case
 from verifier.document.facts import Fact, Relation
 from verifier.document.model import Item
-from verifier.document.notation.definitions import Definition
-from verifier.document.notation.forms import has, is_literal, is_zero
+from verifier.document.notation.forms import has, is_zero
 from verifier.document.notation.names import call_of, light, whole_name
 from verifier.document.roles import Role
 from verifier.elaborate.reading import Outcome as Elaborated
@@ -185,9 +185,9 @@ class Inquiry:
                 each.kind is Kind.DERIVATIVE and each.text != "d" for each in self.item.link.walk()
             ):
                 self._note(tried, f"{name} is held fixed", f"write `with ${name}$ held fixed`")
-        elif (case := self._special_case(reading)) and case.link:
-            words = f"{unicode(case.link.left)} = {unicode(case.link.right)}"
-            self._note(tried, f"{words} still holds", f"write `Assume that ${words}$.`")
+        elif case := special_case(self.item, reading):
+            words = f"{unicode(case.left)} = {unicode(case.right)}"
+            self._note(tried, f"{words} still holds", f"write `for ${words}$` after it")
         elif (fact := self._unconfirmed(reading)) and fact.origin.source:
             line = fact.origin.source.position(fact.origin.offset)[0]
             words = f"line {line}, which was not confirmed, is right"
@@ -195,14 +195,11 @@ class Inquiry:
         return None
 
     def _is_provisional(self, reading: Reading) -> bool:
-        if reading.needs or reading.demoted or reading.held_fixed or self._special_case(reading):
+        if reading.needs or reading.demoted or reading.held_fixed:
+            return True
+        if special_case(self.item, reading):
             return True
         return bool((fact := self._unconfirmed(reading)) and fact.origin.source)
-
-    def _special_case(self, reading: Reading) -> Definition | None:
-        """One that was only remarked on. A numerical answer shows that it is still meant."""
-        is_worked_out = is_literal(self.item.link.right) and not is_zero(self.item.link.right)
-        return next((each for each in reading.used if each.is_passing and not is_worked_out), None)
 
     def _unconfirmed(self, reading: Reading) -> Fact[Any] | None:
         """What is only asserted may explain a name, or be assumed, but not confirm itself."""

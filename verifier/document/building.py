@@ -36,6 +36,7 @@ from verifier.document.prose import phrases
 from verifier.document.prose.presentation import Presentation, presentations
 from verifier.document.prose.sentences import Mention, Sentence, sentences_of
 from verifier.document.prose.vocabulary import Cue, Noun
+from verifier.document.remarks import fixed_in
 from verifier.document.roles import Casting, Occurrence, Role, cast
 from verifier.document.scopes import Scopes, enclosing
 from verifier.document.setting import Setting
@@ -330,6 +331,7 @@ class _Builder:
                 from_book=self._has_book,
                 goals=self._goals,
                 unresolved=tuple(n for n in link.citations if n not in self._memory.numbered),
+                fixed=fixed_in(sentence),
             )
             self._drafts.append(
                 _Draft(item, quoted or self._declared, usage, subject, bool(quoted))

@@ -11,6 +11,7 @@ from verifier.document.facts import (
     Fact,
     Origin,
 )
+from verifier.document.notation.names import Name
 from verifier.document.roles import Role
 from verifier.document.setting import Setting
 from verifier.document.symbols import Symbols
@@ -46,6 +47,8 @@ class Item:
     """What the exercise asks for, if the document is read as a solution of one."""
     unresolved: tuple[str, ...] = ()
     """What it cites, though nothing of that name was read."""
+    fixed: frozenset[Name] = frozenset()
+    """The names that its own sentence sets equal to something."""
     is_converse: bool = False
 
     def is_far_from(self, origin: Origin) -> bool:

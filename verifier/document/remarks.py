@@ -6,10 +6,11 @@ from itertools import takewhile
 
 from verifier.document import conventions
 from verifier.document.notation.definitions import Definition
-from verifier.document.notation.forms import is_side_condition, value_of
-from verifier.document.notation.names import bases_in, use_of
-from verifier.document.prose.english import LASTING
+from verifier.document.notation.forms import EQUATING, is_literal, is_side_condition, value_of
+from verifier.document.notation.names import Name, bases_in, use_of, whole_name
+from verifier.document.prose.english import LASTING, LOCATING, POINTING
 from verifier.document.prose.lexicon import Word
+from verifier.document.prose.sentences import Sentence
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue
 from verifier.document.roles import Occurrence
 
@@ -18,14 +19,28 @@ _TENTATIVE = (*HEDGES, *NEGATIONS)
 
 
 def is_a_remark(at: Occurrence, definition: Definition) -> bool:
-    """Whether a letter that is in use takes a special value, and no word sets it so for good."""
+    """Whether it names a point, or a special value of a letter in use that is not set for good."""
     use, body = definition.use, definition.body
     if at.is_display or use.arguments or use.subscripts or use.name.label:
         return False
+    if names_a_point(at):
+        return True
     other = use_of(body)
     is_special = value_of(body) in (0, 1) or bases_in(body) == {conventions.IDENTITY}
     is_special |= other is not None and not at.memory.is_new_in(other.name, at.sentence)
     return is_special and not at.memory.is_new_in(use.name, at.sentence) and not _is_set(at)
+
+
+def names_a_point(at: Occurrence) -> bool:
+    """As "the peak is at x = μ" does, whereas "At x = μ, …" opens a case."""
+    is_placed = at.governor.lower() in LOCATING & POINTING and not is_literal(at.link.right)
+    return is_placed and at.shown.governor not in at.sentence.tokens[:3]
+
+
+def fixed_in(sentence: Sentence) -> frozenset[Name]:
+    """The names that it sets equal to something."""
+    links = (each.chain.links[0] for each in sentence.mentions if each.chain)
+    return frozenset(filter(None, (whole_name(x.left) for x in links if x.sign in EQUATING)))
 
 
 def has_a_claim(at: Occurrence) -> bool:

@@ -54,7 +54,7 @@ from verifier.document.notation.names import (
 from verifier.document.notation.sizes import shape_of_set
 from verifier.document.prose.english import INTRODUCING, RANGING
 from verifier.document.prose.vocabulary import Cue
-from verifier.document.remarks import has_a_claim, is_a_remark
+from verifier.document.remarks import has_a_claim, is_a_remark, names_a_point
 from verifier.document.roles import Casting, Occurrence, Role
 from verifier.document.scopes import Scopes
 from verifier.reading.syntax import Kind, Link, Node
@@ -223,7 +223,8 @@ class Stated:
     def _fading(self, fact: Fact[Definition]) -> Iterator[Fact[Definition]]:
         """A special case holds in its own sentence, and after that is no more than possible."""
         sentence, (start, end) = self._at.sentence, fact.scope
-        turn = self._scopes.proviso_end(sentence) if has_a_claim(self._at) else sentence.end
+        reach = self._scopes.run_end if names_a_point(self._at) else self._scopes.proviso_end
+        turn = reach(sentence) if has_a_claim(self._at) else sentence.end
         yield replace(fact, scope=Scope(start, min(turn, end)))
         if turn < (end := min(end, self._scopes.block_end(sentence))):
             yield replace(fact, body=replace(fact.body, is_passing=True), scope=Scope(turn, end))

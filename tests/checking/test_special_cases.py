@@ -1,0 +1,51 @@
+"""A value that the text may have left behind passes no step."""
+
+import pytest
+
+from tests.support import steps
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        ("The choice $c = 0$ recovers the plain fit.", "conditional"),
+        ("The curve is symmetric about $c = 0$.", "conditional"),
+        ("Take $c = 0$ for example.", "conditional"),
+        ("Let $c = 0$.", "proved"),
+        ("The data are centred, so $c = 0$.", "proved"),
+        ("Nothing is known of $c$.", "refuted"),
+    ],
+)
+def test_a_special_case_that_was_remarked_on_passes_no_later_step(words, verdict):
+    text = f"A weight $c$ shifts $u$. {words}\n\nThe cost is\n\n$$(c + u)^2 = u^2$$"
+    assert steps(text)[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "We initialise $c = 0$ and iterate.",
+        "We test $H_0: c = 0$.",
+        "The null hypothesis is that $c$ is zero.",
+    ],
+)
+@pytest.mark.parametrize(
+    ("ending", "verdict"),
+    [
+        ("- 2 u c + c^2$$", "proved"),
+        ("+ 2 u c + c^2$$", "conditional"),
+        ("+ 2 u c + c^2$$ for $c = 0$.", "proved"),
+    ],
+)
+def test_a_letter_that_both_sides_keep_is_not_taken_at_its_value(words, ending, verdict):
+    text = f"{words}\n\nThe cost is $$(u - c)^2 = u^2 {ending}"
+    assert [x.verdict for x in steps(text) if x.verdict != "given"] == [verdict]
+
+
+@pytest.mark.parametrize(("slope", "verdict"), [("(2m - 2x)", "proved"), ("(2x - 2m)", "refuted")])
+def test_the_point_that_a_theorem_locates_is_no_hypothesis_of_its_proof(slope, verdict):
+    text = (
+        "**Theorem.** The bump $g(x) = e^{-(x-m)^2}$ has its peak at $x = m$.\n\n"
+        f"**Proof.** We have $$-2 (x - m) g(x) = {slope} g(x)$$"
+    )
+    assert steps(text)[-1].verdict == verdict
