@@ -299,3 +299,11 @@ def test_an_optimum_over_a_family_is_over_all_its_members_whatever_their_index()
     )
     assert steps(text % r"c_g / \sum_k c_k")[-1].verdict == "tested"
     assert steps(text % r"c_g / \sum_k c_k^2")[-1].verdict not in ("tested", "proved")
+
+
+def test_a_formula_that_hides_its_index_in_a_name_is_not_moved_to_another_member():
+    text = (
+        r"Let $d = u_n - c$. $$s_n = \frac1n \sum_{i=1}^{n-1} (u_i - c) + \frac dn"
+        r" = \frac{n-1}{n} s_{n-1} + \frac dn$$"
+    )
+    assert verdicts(text)[-1] == "unchecked"

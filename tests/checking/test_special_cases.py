@@ -49,3 +49,11 @@ def test_the_point_that_a_theorem_locates_is_no_hypothesis_of_its_proof(slope, v
         f"**Proof.** We have $$-2 (x - m) g(x) = {slope} g(x)$$"
     )
     assert steps(text)[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"), [("", "conditional"), ("Assume that $w$ is a constant.", "proved")]
+)
+def test_a_mean_loses_its_brackets_only_if_it_is_of_a_constant(words, verdict):
+    text = rf"{words} $$2 (\langle w \rangle + u) = 2 w + 2 u$$"
+    assert steps(text)[-1].verdict == verdict

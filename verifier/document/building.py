@@ -205,7 +205,7 @@ class _Builder:
         self._facts.append(fact)
         self._memory.note(fact, sentence, defines=defines)
         if isinstance(fact.body, Definition) and not fact.rests_on:
-            steps = self._usage.steps.shifted(fact.body)
+            steps = self._usage.steps.shifted(fact.body, self._memory.formulas_in(fact.body.body))
             for each in [replace(fact, body=x) for x in steps if not self._memory.meaning(x)]:
                 self._facts.append(each)
                 if is_closed_form(fact.body):

@@ -10,7 +10,7 @@ from verifier.document.chance_roles import Distributed
 from verifier.document.facts import EVERYWHERE, Fact, Property, Quality, Relation, Sort
 from verifier.document.notation.defining import covers
 from verifier.document.notation.definitions import Definition, signature
-from verifier.document.notation.names import Name, Slot, use_of
+from verifier.document.notation.names import Name, Slot, use_of, uses_in
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence
 from verifier.document.prose.vocabulary import Cue
@@ -159,6 +159,12 @@ class Memory:
     def meanings(self, slot: Slot) -> Iterator[Meaning]:
         for each in (slot, slot._replace(name=slot.name.twin)):
             yield from (m for m in self._meanings.get(each, {}).values() if m.end > self._place)
+
+    def formulas_in(self, node: Node) -> Iterator[Node]:
+        """What the plain letters of an expression stand for."""
+        for use in uses_in(node):
+            if not (use.subscripts or use.arguments):
+                yield from (each.definition.body for each in self.meanings(use.slot))
 
     def meaning(self, definition: Definition) -> Meaning | None:
         """What the left side of a would-be definition stands for already."""

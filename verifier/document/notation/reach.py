@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verifier.document import conventions
-from verifier.document.notation.names import bases_in, unbracketed, unscripted, use_of
+from verifier.document.notation.names import bases_in, call_of, unbracketed, unscripted, use_of
 from verifier.document.notation.objectives import has_free
 from verifier.reading.syntax import Kind, Node
 
@@ -14,11 +14,15 @@ _PRODUCTS = (Kind.JUXTAPOSED, Kind.TIMES)
 
 
 def narrowed(node: Node) -> Node:
-    """`∏ (aᵢ) c` as `(∏ aᵢ) c`, `ln x eˣ` as `(ln x) eˣ`, and `∇f(x) Σ…` as `(∇f(x)) Σ…`."""
+    """`∏ (aᵢ) c` as `(∏ aᵢ) c`, `ln x eˣ` as `(ln x) eˣ`, and `∇f/g` as `(∇f)/g`."""
     if (args := tuple(map(narrowed, node.args))) != node.args:
         node = replace(node, args=args)
     if outer := _as_an_outer_product(node):
         return outer
+    quotient = node.args[0] if node.text == "∇" and node.args else node
+    if quotient is not node and quotient.text == "/" and call_of(quotient.args[0]):
+        above = replace(node, args=(quotient.args[0], *node.args[1:]))
+        return replace(quotient, args=(above, quotient.args[1]), span=node.span)
     end = _ENDS.get((node.kind, node.text))
     if not (end and node.args[0].kind in _PRODUCTS and (cut := end(node))):
         return node

@@ -73,8 +73,11 @@ class Steps:
         is_within = is_own and offsets_of(index.text, link.left, link.right) == {0}
         return [replace(definition, use=use)] if is_within and index.text in self.letters else []
 
-    def shifted(self, definition: Definition) -> Iterator[Definition]:
-        """The same definition at each other step that stays among those the document speaks of."""
+    def shifted(self, definition: Definition, hidden: Iterable[Node]) -> Iterator[Definition]:
+        """The same definition at each other step that stays among those the document speaks of.
+
+        `hidden` are the formulas of the plain names in it. A `d = xₜ − μ` would not move with it.
+        """
         link = definition.link
         if link is None or definition.form is not Form.VALUE or not definition.use.name.label:
             return
@@ -82,6 +85,8 @@ class Steps:
         if not marks:
             return
         name, letter, _ = marks[0]
+        if offsets_of(letter, *hidden):
+            return
         own = offsets_of(letter, link.left, link.right)
         written = next(u for u in map(use_of, link.left.walk()) if u and u.name == name)
         count = len(written.subscripts) - len(definition.use.subscripts)

@@ -66,6 +66,17 @@ def _live(node: Draft) -> dict[Key, Draft]:
     return _live_in(node.args[1:] if is_variable(node) else operands(node))
 
 
+def _outside(*roots: Draft) -> set[Name]:
+    found = parts(*roots, skip=lambda each: each.op in (Pending.EXPECTATION, Pending.DENSITY))
+    return {family_of(each) for each in found if is_symbol(each)}
+
+
+def _averaged(*roots: Draft) -> set[Name]:
+    """The symbols that are the whole operand of a mean."""
+    bodies = (bare(each.args[0]) for each in mentions_in(*roots) if each.op == Pending.EXPECTATION)
+    return {family_of(each) for each in bodies if is_symbol(each)}
+
+
 class Randomness:
     """Which of a link's symbols are random."""
 
@@ -80,8 +91,11 @@ class Randomness:
         self._shown = {family_of(each) for each in subjects if is_symbol(each)}
         self._bare = {key_of(each) for each in subjects if is_symbol(each)}
         self._families = {family_of(each) for each in symbols_in(*roots) if each.args}
-        outside = parts(*roots, skip=lambda each: each.op in (Pending.EXPECTATION, Pending.DENSITY))
-        self._outside = {family_of(each) for each in outside if is_symbol(each)}
+        self._outside = _outside(*roots)
+        first, *later = roots[0].args or roots
+        self._means = _averaged(*roots)
+        self._kept = _averaged(*later) | (_averaged(first) & _outside(first))
+        """The symbols whose own mean the step keeps, or sets beside them."""
         valued = (i for n in nodes for i in Mention.of(n).variables if i.data is not Written.PLAIN)
         self._has_capitals = False
         self._points = {
@@ -105,8 +119,19 @@ class Randomness:
             return False
         if name.base in self._context.work.usage.sizes and name not in self._shown:
             return False
-        is_shown = name in self._shown and not (name in self._outside and self._is_constant(name))
-        return is_shown or any(knowledge.is_random(self._context, each) for each in {own, name})
+        if any(knowledge.is_random(self._context, each) for each in {own, name}):
+            return True
+        return name in self._shown and not (name in self._outside and self._loses_its_mean(name))
+
+    def _loses_its_mean(self, name: Name) -> bool:
+        """`E[c] = c` needs no words. Of `⟨w⟩`, the brackets may have been lost by mistake."""
+        is_plain = name.letter in conventions.COEFFICIENTS or name.letter.isupper()
+        is_plain |= knowledge.is_called_fixed(self._context, name)
+        if is_plain or name not in self._means or not self._is_constant(name):
+            return self._is_constant(name)
+        if name not in self._kept:
+            self._context.work.needs[f"${name}$ is a constant"] = None
+        return name not in self._kept
 
     def _is_constant(self, name: Name) -> bool:
         """As in `E[c] = c`. So is a matrix that is declared without a law."""
