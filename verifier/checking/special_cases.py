@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from verifier.document import conventions
 from verifier.document.facts import Fact, How, Relation
 from verifier.document.model import Item
 from verifier.document.notation.definitions import Definition
-from verifier.document.notation.forms import EQUATING, is_literal, is_zero, value_of
-from verifier.document.notation.names import uses_in, whole_name
+from verifier.document.notation.forms import EQUATING, is_literal, is_zero
+from verifier.document.notation.names import bases_in, light, use_of, uses_in, whole_name
 from verifier.elaborate.reading import Reading
-from verifier.reading.syntax import Link
+from verifier.reading.syntax import Link, Node
 
 
 def special_case(item: Item, reading: Reading) -> Link | None:
@@ -29,16 +30,22 @@ def special_case(item: Item, reading: Reading) -> Link | None:
 
 
 def _is_carried(value: Link, fact: Fact[Any], item: Item) -> bool:
-    """Whether both sides keep a letter that an earlier sentence made 0, 1 or its own sibling.
+    """Whether both sides keep what an earlier sentence set to a number, or to what they also keep.
 
     Such a value hides a wrong sign or power, and whoever meant it would have put it in.
     """
-    name, other = whole_name(value.left), whole_name(value.right)
-    is_sibling = name and other and name.base == other.base
-    if value.sign not in EQUATING or not (name and (is_sibling or value_of(value.right) in (0, 1))):
+    if value.sign not in EQUATING or fact.origin.how is not How.STATED:
         return False
-    is_earlier = fact.origin.how is How.STATED and name not in item.fixed
-    kept = (
-        {x.labelled().name for x in uses_in(side)} for side in (item.link.left, item.link.right)
-    )
-    return is_earlier and all({name, other or name} <= each for each in kept)
+    if light(value.left) in item.fixed or not (use_of(value.left) or is_zero(value.right)):
+        return False
+    is_number = is_literal(value.right) or bases_in(value.right) == {conventions.IDENTITY}
+    if not (is_number or use_of(value.right)):
+        return False
+    parts = (value.left,) if is_number else (value.left, value.right)
+    return all(_keeps(side, each) for side in (item.link.left, item.link.right) for each in parts)
+
+
+def _keeps(side: Node, part: Node) -> bool:
+    if name := whole_name(part):
+        return any(each.labelled().name == name for each in uses_in(side))
+    return light(part) in map(light, side.walk())

@@ -11,12 +11,11 @@ from verifier.document.facts import (
     Fact,
     Origin,
 )
-from verifier.document.notation.names import Name
 from verifier.document.roles import Role
 from verifier.document.setting import Setting
 from verifier.document.symbols import Symbols
 from verifier.reading.document import Document, Formula, Reference
-from verifier.reading.syntax import Chain, Link
+from verifier.reading.syntax import Chain, Link, Node
 
 _FAR = 60
 """In places, which count links and sentences."""
@@ -47,8 +46,8 @@ class Item:
     """What the exercise asks for, if the document is read as a solution of one."""
     unresolved: tuple[str, ...] = ()
     """What it cites, though nothing of that name was read."""
-    fixed: frozenset[Name] = frozenset()
-    """The names that its own sentence sets equal to something."""
+    fixed: frozenset[Node] = frozenset()
+    """What its own sentence sets equal to something."""
     is_converse: bool = False
 
     def is_far_from(self, origin: Origin) -> bool:

@@ -7,12 +7,13 @@ from itertools import takewhile
 from verifier.document import conventions
 from verifier.document.notation.definitions import Definition
 from verifier.document.notation.forms import EQUATING, is_literal, is_side_condition, value_of
-from verifier.document.notation.names import Name, bases_in, use_of, whole_name
+from verifier.document.notation.names import bases_in, light, use_of
 from verifier.document.prose.english import LASTING, LOCATING, POINTING
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Sentence
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue
 from verifier.document.roles import Occurrence
+from verifier.reading.syntax import Node
 
 _SETTING = (Cue.LET, Cue.CONSIDER, Cue.DEFINE, Cue.NAME)
 _TENTATIVE = (*HEDGES, *NEGATIONS)
@@ -37,10 +38,10 @@ def names_a_point(at: Occurrence) -> bool:
     return is_placed and at.shown.governor not in at.sentence.tokens[:3]
 
 
-def fixed_in(sentence: Sentence) -> frozenset[Name]:
-    """The names that it sets equal to something."""
+def fixed_in(sentence: Sentence) -> frozenset[Node]:
+    """What it sets equal to something."""
     links = (each.chain.links[0] for each in sentence.mentions if each.chain)
-    return frozenset(filter(None, (whole_name(x.left) for x in links if x.sign in EQUATING)))
+    return frozenset(light(each.left) for each in links if each.sign in EQUATING)
 
 
 def has_a_claim(at: Occurrence) -> bool:

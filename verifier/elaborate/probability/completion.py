@@ -125,13 +125,19 @@ class Randomness:
 
     def _loses_its_mean(self, name: Name) -> bool:
         """`E[c] = c` needs no words. Of `⟨w⟩`, the brackets may have been lost by mistake."""
-        is_plain = name.letter in conventions.COEFFICIENTS or name.letter.isupper()
-        is_plain |= knowledge.is_called_fixed(self._context, name)
-        if is_plain or name not in self._means or not self._is_constant(name):
+        if self._is_plain(name) or name not in self._means or not self._is_constant(name):
             return self._is_constant(name)
         if name not in self._kept:
-            self._context.work.needs[f"${name}$ is a constant"] = None
+            self.suppose_constant(name)
         return name not in self._kept
+
+    def _is_plain(self, name: Name) -> bool:
+        is_usual = name.letter in conventions.COEFFICIENTS or name.letter.isupper()
+        return is_usual or knowledge.is_called_fixed(self._context, name)
+
+    def suppose_constant(self, name: Name) -> None:
+        if not self._is_plain(name):
+            self._context.work.needs[f"${name}$ is a constant"] = None
 
     def _is_constant(self, name: Name) -> bool:
         """As in `E[c] = c`. So is a matrix that is declared without a law."""
@@ -296,6 +302,10 @@ class Completion:
             points = (each for each in valued if is_symbol(each.args[1]))
             own = {key: each for each in points if (key := key_of(each.args[1])) in keys}
             mention = mention._replace(outcomes=tuple(own.values()))
+        if not mention.outcomes and given and given.isdisjoint(map(key_of, live(body))):
+            # Whoever writes a condition that the operand lacks takes something in it for random.
+            for each in symbols:
+                self._randomness.suppose_constant(family_of(each))
         return mention.mean(body, kind) if mention.outcomes else body
 
     def _may_be_idle(self, mention: Mention, symbols: Sequence[Draft]) -> bool:
