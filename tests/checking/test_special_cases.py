@@ -57,3 +57,34 @@ def test_the_point_that_a_theorem_locates_is_no_hypothesis_of_its_proof(slope, v
 def test_a_mean_loses_its_brackets_only_if_it_is_of_a_constant(words, verdict):
     text = rf"{words} $$2 (\langle w \rangle + u) = 2 w + 2 u$$"
     assert steps(text)[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "right", "wrong"),
+    [
+        ("The figure has $k = 2$.", "(k u)^2 = k^2 u^2", "(k u)^2 = 2 k u^2"),
+        ("Equality holds iff $u = v$.", "u (u + v) = u^2 + u v", "u (u + v) = u v + u v"),
+        (
+            "",
+            r"E[(u - v)^2 \mid u] = u^2 - 2 u E[v \mid u] + E[v^2 \mid u]",
+            r"2 E[t^2 \mid x] = 2 t^2",
+        ),
+    ],
+)
+def test_nothing_is_passed_on_a_coincidence(words, right, wrong):
+    assert steps(f"{words}\n\nExpanding, $${right}$$")[-1].verdict == "proved"
+    assert steps(f"{words}\n\nExpanding, $${wrong}$$")[-1].verdict not in ("proved", "tested")
+
+
+@pytest.mark.parametrize(
+    ("words", "is_said"),
+    [
+        ("$B$ is symmetric.", True),
+        ("Is $B$ symmetric? We shall see.", False),
+        ("The Hessian at $B$ is symmetric.", False),
+        ("The simple method pretends that $B$ is symmetric.", False),
+    ],
+)
+def test_a_quality_that_is_only_mentioned_passes_no_step(words, is_said):
+    verdict = steps(rf"{words} $$\nabla_u u^T B u = 2 B u$$")[-1].verdict
+    assert (verdict == "proved") is is_said

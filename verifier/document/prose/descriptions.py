@@ -10,7 +10,15 @@ from verifier.document.facts import Quality, Trait
 from verifier.document.notation.forms import is_bound, listed
 from verifier.document.notation.names import call_of, is_ellipsis, names_in, squared_name
 from verifier.document.notation.sizes import Rank, dim_of
-from verifier.document.prose.english import PARTS, PLURAL_VERBS, POSSESSIVES, POSSIBLE
+from verifier.document.prose.english import (
+    ASKING,
+    LOCATING,
+    PARTS,
+    PLURAL_VERBS,
+    POINTING,
+    POSSESSIVES,
+    POSSIBLE,
+)
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence, Token, follows
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Noun
@@ -141,7 +149,7 @@ class Grammar:
         if isinstance(attribute, Rank) and position and is_attribute(self._tokens[position - 1]):
             denied = False
         hedged = any(each.meaning in (*HEDGES, Cue.OR) for each in clause)
-        hedged |= self._is_said_by_others(position)
+        hedged |= self._is_said_by_others(position) or self._is_a_question()
         hedged |= any(_says(a, POSSIBLE) and b.meaning is Cue.IS for a, b in pairwise(clause))
         if isinstance(attribute, Rank) and self._names_a_part(position):
             subjects = [each for each in subjects if each.kind is not Kind.SUBSCRIPT]
@@ -151,6 +159,9 @@ class Grammar:
     def _names_a_part(self, position: int) -> bool:
         before = self._tokens[max(0, position - 5) : position]
         return any(_says(a, *PARTS) and b.meaning is Cue.OF for a, b in pairwise(before))
+
+    def _is_a_question(self) -> bool:
+        return any(isinstance(each, Word) and each.text in ASKING for each in self._tokens[:1])
 
     def _is_said_by_others(self, position: int) -> bool:
         turns = (Cue.OTHERS, Cue.BUT, Cue.COLON, Cue.WE, Cue.COMMA, Cue.WHERE)
@@ -407,6 +418,8 @@ class Grammar:
             wider -= 1
         wider = self._phrase_start(wider)
         start = wider if wider and self._tokens[wider - 1].meaning is Cue.OF else start
+        if start > 1 and _says(self._tokens[start - 1], *LOCATING & POINTING):
+            return Cue.OF
         if not start or self._tokens[start - 1].meaning not in (Cue.OF, Cue.PREPOSITION):
             return None
         owner = self._tokens[start - 2].meaning if start > 1 else None

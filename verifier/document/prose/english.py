@@ -129,6 +129,7 @@ _WORDS: dict[Meaning, str] = {
         destroy(|s|ed), los(e|es), break(|s), ceas(e|es) to, refrain from,
         no (reason|need|guarantee) for""",
     Cue.OTHERS: """would be, naive(|ly), tempting, ideally, traditionally, classically, wish, hope,
+        pretends,
         (many|most|some|other|earlier|previous|standard|classical) (texts|textbooks|books|authors
         |papers|analyses|treatments|proofs|people|work|works|references|presentations),
         it is (common|customary|usual|standard) to, (often|commonly|usually) assumed""",
@@ -274,6 +275,8 @@ RANGING = frozenset({"for"})
 """With no claim to qualify, this gives a new symbol its range."""
 POINTING = frozenset({"at", "by"})
 """Before a display that gives no name a value, these only finish the verb."""
+ASKING = frozenset({"Is", "Are"})
+"""A sentence that opens with one of these states nothing."""
 LOCATING = frozenset({"at", "when"})
 CHOOSING = frozenset(
     {"if", "when", "whenever", "provided", "assume", "assuming", "suppose", "pretend", "pretending"}
