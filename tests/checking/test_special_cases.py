@@ -66,7 +66,7 @@ def test_a_mean_loses_its_brackets_only_if_it_is_of_a_constant(words, verdict):
         ("Equality holds iff $u = v$.", "u (u + v) = u^2 + u v", "u (u + v) = u v + u v"),
         (
             "",
-            r"E[(u - v)^2 \mid u] = u^2 - 2 u E[v \mid u] + E[v^2 \mid u]",
+            r"E[u v \mid u] + 1 = u E[v \mid u] + 1",
             r"2 E[t^2 \mid x] = 2 t^2",
         ),
     ],
