@@ -89,3 +89,16 @@ def test_what_the_exercise_says_in_words_holds_in_its_solution(assess):
     text = r"$$\mathbb E[x z] = \mathbb E[x] \mathbb E[z]$$"
     assert assess(CHANCE, text).steps == "right"
     assert assess(CHANCE, text.replace("E[z]", "E[z^2]")).steps != "right"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_blamed"),
+    [
+        (r"Let $u = x^2$. $$\frac{df}{du} = \frac{f'(x)}{2 x}$$", False),
+        (r"$$\frac{df}{dy} = 2 y$$", False),
+        (r"$$\frac{df}{dy} = 3 y$$", True),
+    ],
+)
+def test_a_goal_lends_a_composed_argument_only_to_its_own_variable(assess, text, is_blamed):
+    problem = rf"Given $x, y > 0$, $f(x) := x^4$.{GOAL}$$\frac{{d}}{{dy}} f(\sqrt y) = 2 y$$"
+    assert ("wrong" in assess(problem, text).outcome.value) is is_blamed

@@ -64,7 +64,14 @@ class Letters:
     def _completed(self, node: Node, calls: Mapping[Node, Node]) -> Node:
         node = replace(node, args=tuple(self._completed(each, calls) for each in node.args))
         if node.kind is Kind.DERIVATIVE:
-            return self._by_its_variable(_with_arguments(node, calls))
+            # `f(√y)` is the function meant only under a derivative by y.
+            by = set(names_in(*node.args[1:]))
+            meant = {
+                name: call
+                for name, call in calls.items()
+                if not by or by & set(names_in(call)) or all(map(use_of, call.args[-1].args))
+            }
+            return self._by_its_variable(_with_arguments(node, meant))
         if node.kind is Kind.BIG and node.text in ("sum", "prod"):
             return self._with_limits(node)
         is_an_event = node.kind is Kind.LETTER and node.text in self._calligraphic

@@ -220,6 +220,13 @@ def _by_name(context: Context, body: Node, use: Use, point: Draft, rest: Sequenc
 
     value = _differentiate(inner.giving({slot: moved}), body, rest)
     _require_dependence(context, value, step, body, None)
+    shared = [each for each in value.free & point.free if not each.integer]
+    if shared and step.data not in value.free and not any(map(is_zero, context.work.sides)):
+        # By `u = x²`, a function of x changes, though it does not mention u.
+        raise Unreadable(
+            f"it is not said how `{min(shared).name}` depends on `{slot.name}`",
+            f"write the function in terms of `{slot.name}`",
+        )
     origin = draft(Pending.ZERO_LIKE, point)
     slope = _laid_out(context, draft(Op.DERIVATIVE, value, step), value)
     result = draft(Pending.LET, step, slope, origin)
