@@ -8,7 +8,7 @@ from verifier.document import conventions
 from verifier.document.notation.definitions import Definition
 from verifier.document.notation.forms import EQUATING, is_literal, is_side_condition, value_of
 from verifier.document.notation.names import bases_in, light, use_of
-from verifier.document.prose.english import LASTING, LOCATING, POINTING
+from verifier.document.prose.english import LASTING, PLACING
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Sentence
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue
@@ -34,7 +34,7 @@ def is_a_remark(at: Occurrence, definition: Definition) -> bool:
 
 def names_a_point(at: Occurrence) -> bool:
     """As "the peak is at x = μ" does, whereas "At x = μ, …" opens a case."""
-    is_placed = at.governor.lower() in LOCATING & POINTING and not is_literal(at.link.right)
+    is_placed = at.governor.lower() == PLACING and not is_literal(at.link.right)
     return is_placed and at.shown.governor not in at.sentence.tokens[:3]
 
 

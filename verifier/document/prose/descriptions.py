@@ -12,10 +12,9 @@ from verifier.document.notation.names import call_of, is_ellipsis, names_in, squ
 from verifier.document.notation.sizes import Rank, dim_of
 from verifier.document.prose.english import (
     ASKING,
-    LOCATING,
     PARTS,
+    PLACING,
     PLURAL_VERBS,
-    POINTING,
     POSSESSIVES,
     POSSIBLE,
 )
@@ -418,7 +417,7 @@ class Grammar:
             wider -= 1
         wider = self._phrase_start(wider)
         start = wider if wider and self._tokens[wider - 1].meaning is Cue.OF else start
-        if start > 1 and _says(self._tokens[start - 1], *LOCATING & POINTING):
+        if start > 1 and _says(self._tokens[start - 1], PLACING):
             return Cue.OF
         if not start or self._tokens[start - 1].meaning not in (Cue.OF, Cue.PREPOSITION):
             return None

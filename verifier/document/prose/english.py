@@ -51,7 +51,7 @@ _WORDS: dict[Meaning, str] = {
         (leaves us|left|end up|ends up|end|ends|finish) with,
         tells us, comes to, works out to, collapses, (tak|pull|factor)ing out, by induction,
         summing, unroll(|ed|ing), telescop(es|ing), iterating, ∴""",
-    Cue.THEN: "then, we have, one has, we see",
+    Cue.THEN: "then, we have, one has, we see, (trained|fitted|taught|learn|learns) to match",
     Cue.SOLVE: """solv(e|es|ed|ing), solv(e|ed|ing) for, solution(|s), root(|s), roots of, to zero,
         stationar(y point|y points|ity), isolat(e|ing),
         critical point(|s), first order condition(|s), normal equation(|s), invert(|ing),
@@ -277,7 +277,8 @@ POINTING = frozenset({"at", "by"})
 """Before a display that gives no name a value, these only finish the verb."""
 ASKING = frozenset({"Is", "Are"})
 """A sentence that opens with one of these states nothing."""
-LOCATING = frozenset({"at", "when"})
+PLACING = "at"
+LOCATING = frozenset({PLACING, "when"})
 CHOOSING = frozenset(
     {"if", "when", "whenever", "provided", "assume", "assuming", "suppose", "pretend", "pretending"}
 )
