@@ -88,3 +88,12 @@ def test_nothing_is_passed_on_a_coincidence(words, right, wrong):
 def test_a_quality_that_is_only_mentioned_passes_no_step(words, is_said):
     verdict = steps(rf"{words} $$\nabla_u u^T B u = 2 B u$$")[-1].verdict
     assert (verdict == "proved") is is_said
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("+", "proved"), ("-", "refuted")])
+def test_a_starting_value_says_nothing_of_the_variable_of_a_derivative(sign, verdict):
+    text = (
+        r"We initialise $c = 0$ and minimise $$J(c) = (u - c)^2 + k c^2.$$ The slope is"
+        rf" $$\frac{{dJ}}{{dc}} = -2 (u - c) + 2 k c = 2 (k {sign} 1) c - 2 u$$"
+    )
+    assert [each.verdict for each in steps(text)[-2:]] == ["proved", verdict]

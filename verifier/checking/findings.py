@@ -18,11 +18,10 @@ from verifier.checking.finding import Finding
 from verifier.checking.inquiry import Inquiry
 from verifier.checking.readings import Readings
 from verifier.checking.repairs import Repairer
+from verifier.checking.special_cases import is_left_behind
 from verifier.document.facts import Fact, Relation
 from verifier.document.model import Item, Model
-from verifier.document.notation.definitions import Definition
 from verifier.document.notation.forms import is_value
-from verifier.document.notation.names import names_in
 from verifier.document.roles import Role
 from verifier.elaborate.reading import Reading
 from verifier.numeric import cross_check
@@ -115,9 +114,8 @@ class Findings:
         """An equation that was confirmed from what is in scope anyway adds nothing."""
 
         def usable(fact: Fact[Any]) -> bool:
-            if isinstance(fact.body, Definition) and fact.body.is_passing:
-                # Whoever still writes the letter in the answer has given it no value.
-                return fact.body.use.name not in names_in(item.link.right)
+            if is_left_behind(fact, item):
+                return False
             is_derived = isinstance(fact.body, Relation) and fact.rests_on
             return self._stands(fact) and not (
                 is_derived and all(map(_is_identity, self._sources(fact)))

@@ -69,7 +69,9 @@ class Readings:
         stated = (*facts.of(Definition), *facts.of(Relation)) if item.is_converse else ()
         at_stake: frozenset[Fact[Any]] = frozenset(filter(self._is_at_stake, stated))
         formulas = frozenset(each.body for each in at_stake if isinstance(each.body, Definition))
-        self._bare = Choices(declined=formulas, at_stake=at_stake)
+        values = facts.of(Definition, sorted(bases_in(item.link.right)))
+        left_behind = (each.body for each in values if not each.rests_on and not usable(each))
+        self._bare = Choices(declined=formulas.union(left_behind), at_stake=at_stake)
 
     def _is_at_stake(self, fact: Fact[Any]) -> bool:
         """When an equivalence is read backwards, its hypotheses are what is to be shown."""

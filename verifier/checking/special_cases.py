@@ -9,7 +9,7 @@ from verifier.document.facts import Fact, How, Relation
 from verifier.document.model import Item
 from verifier.document.notation.definitions import Definition
 from verifier.document.notation.forms import EQUATING, is_literal, is_zero
-from verifier.document.notation.names import bases_in, light, use_of, uses_in, whole_name
+from verifier.document.notation.names import bases_in, light, names_in, use_of, uses_in, whole_name
 from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Link, Node
 
@@ -27,6 +27,18 @@ def special_case(item: Item, reading: Reading) -> Link | None:
             if (is_passing and not is_worked_out) or _is_carried(body.link, fact, item):
                 return body.link
     return None
+
+
+def is_left_behind(fact: Fact[Any], item: Item) -> bool:
+    """Whether the step plainly treats as a variable what the fact gives a value."""
+    body = fact.body
+    if isinstance(body, Definition) and body.is_passing:
+        # Whoever still writes the letter in the answer has given it no value.
+        return body.use.name in names_in(item.link.right)
+    if not (isinstance(body, Definition | Relation) and body.link):
+        return False
+    is_varied = whole_name(body.link.left) in item.setting.usage.varied
+    return is_varied and is_literal(body.link.right) and _is_carried(body.link, fact, item)
 
 
 def _is_carried(value: Link, fact: Fact[Any], item: Item) -> bool:
