@@ -19,6 +19,7 @@ from verifier.checking.inquiry import Inquiry
 from verifier.checking.readings import Readings
 from verifier.checking.repairs import Repairer
 from verifier.checking.special_cases import is_left_behind
+from verifier.document.answers import Premise
 from verifier.document.facts import Fact, Relation
 from verifier.document.model import Item, Model
 from verifier.document.notation.forms import is_value
@@ -106,6 +107,12 @@ class Findings:
     def _stands(self, fact: Fact[Any]) -> bool:
         return all(each.verdict is not Verdict.REFUTED for each in self._sources(fact))
 
+    def _with_roots(self, item: Item) -> Item:
+        """An answer that zeroes the true derivative is right, though that was worked out wrong."""
+        fallen = (each.root for each in item.premises if each.root and not self._stands(each.root))
+        roots = [Premise(replace(each, rests_on=())) for each in fallen]
+        return replace(item, premises=(*roots, *item.premises)) if roots else item
+
     def _unconfirmed(self, fact: Fact[Any]) -> list[Item]:
         doubtful = (Verdict.UNCHECKED, Verdict.CONDITIONAL)
         return [each.item for each in self._sources(fact) if each.verdict in doubtful]
@@ -146,7 +153,8 @@ class Findings:
 
         def weighed(item: Item, repairer: Repairer) -> Finding:
             inquiry = Inquiry(item, engines, lambda: self._lemmas(item, cited()), self._unconfirmed)
-            passed = inquiry.first_that_holds(Readings(item, self._usable(item), inquiry.wants))
+            readings = Readings(self._with_roots(item), self._usable(item), inquiry.wants)
+            passed = inquiry.first_that_holds(readings)
 
             def starts_wrong(reading: Reading) -> bool:
                 return self._wrong_before(item, reading, engines) is not None

@@ -32,6 +32,8 @@ class Premise(NamedTuple):
     fact: Fact[Relation]
     is_implied: bool = False
     """Whether an arrow leads from it, so that every solution counts and not just one."""
+    root: Fact[Relation] | None = None
+    """The same condition on the derivative itself. It rests on the steps that work that out."""
 
 
 def plain(name: Name) -> Name:

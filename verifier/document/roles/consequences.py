@@ -274,7 +274,9 @@ def _unwritten_condition(at: Occurrence, definition: Definition) -> list[Premise
     )
     condition = answers.set_to_zero(slope.body.link.right, slope.body.link)
     if any(name.letter == definition.use.name.letter for name in names_in(*variables)):
-        return [Premise(replace(slope, body=Relation(condition), rests_on=()))]
+        root = Relation(answers.set_to_zero(slope.body.link.left, slope.body.link))
+        worked_out = replace(slope, body=Relation(condition), rests_on=())
+        return [Premise(worked_out, root=replace(slope, body=root))]
     return []
 
 
