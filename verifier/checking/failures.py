@@ -12,6 +12,7 @@ from verifier.checking.decide import Result
 from verifier.checking.doubts import (
     NO_IDENTITY,
     Doubt,
+    decisive,
     doubts_about,
     is_closed,
     remote,
@@ -182,9 +183,7 @@ class Failure:
     def _obstacles(self, fullest: Reading) -> Iterator[Doubt]:
         unread, undecided = self._inquiry.unread, self._inquiry.undecided
         if agrees_roughly(self._item.link, fullest, self._engines):
-            yield Doubt(
-                "its decimals agree only roughly", "write more places", True, allows_a_slip=False
-            )
+            yield decisive("its decimals agree only roughly", "write more places")
         for fact in fullest.facts[: len(fullest.used)]:
             if fact.rests_on and (sources := self._inquiry.unconfirmed(fact)):
                 line = sources[0].formula.source.position(sources[0].link.span.start)[0]

@@ -282,6 +282,7 @@ class _Builder:
         section = self._scopes.section(sentence)
         usage = self._usage.at(formula, section, about_matrices=sentence.says(Rank.MATRIX))
         converse = self._memory.previous if chain.arrow in ("⇐", "⇔") else None
+        fixed = fixed_in(sentence)
         closing: Stated | None = None
         for place, link in enumerate(chain.links, mention.place):
             own = [fact for name in link.citations for fact in self._memory.numbered.get(name, ())]
@@ -331,7 +332,7 @@ class _Builder:
                 from_book=self._has_book,
                 goals=self._goals,
                 unresolved=tuple(n for n in link.citations if n not in self._memory.numbered),
-                fixed=fixed_in(sentence),
+                fixed=fixed,
             )
             self._drafts.append(
                 _Draft(item, quoted or self._declared, usage, subject, bool(quoted))

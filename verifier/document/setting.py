@@ -96,9 +96,8 @@ class Setting:
     def is_binding(self, definition: Definition, *, under_a_derivative: bool) -> bool:
         """Whether a name has that value wherever it stands.
 
-        A variable has its solution, or a special value, at one point only.
-        Data stay fixed under a derivative, though a
-        model says how they arose.
+        A variable has its solution, or a special value, at one point only. Data stay fixed under a
+        derivative, though a model says how they arose.
         """
         name = definition.use.name
         if definition.is_passing:

@@ -14,6 +14,7 @@ from verifier.document.model import Model
 from verifier.document.notation.definitions import is_density
 from verifier.document.notation.names import (
     EMPTY,
+    Name,
     call_of,
     calls_in,
     light,
@@ -64,14 +65,8 @@ class Letters:
     def _completed(self, node: Node, calls: Mapping[Node, Node]) -> Node:
         node = replace(node, args=tuple(self._completed(each, calls) for each in node.args))
         if node.kind is Kind.DERIVATIVE:
-            # `f(√y)` is the function meant only under a derivative by y.
             by = set(names_in(*node.args[1:]))
-            meant = {
-                name: call
-                for name, call in calls.items()
-                if not by or by & set(names_in(call)) or all(map(use_of, call.args[-1].args))
-            }
-            return self._by_its_variable(_with_arguments(node, meant))
+            return self._by_its_variable(_with_arguments(node, calls, by))
         if node.kind is Kind.BIG and node.text in ("sum", "prod"):
             return self._with_limits(node)
         is_an_event = node.kind is Kind.LETTER and node.text in self._calligraphic
@@ -117,10 +112,13 @@ def _calls_set_up_in(document: Document) -> dict[Node, Node]:
     return {light(x.args[0]): x for x in calls if x.args[0].text in conventions.DIVERGENCES}
 
 
-def _with_arguments(node: Node, calls: Mapping[Node, Node]) -> Node:
+def _with_arguments(node: Node, calls: Mapping[Node, Node], by: set[Name]) -> Node:
     """`∂ ln p / ∂μ` differentiates the function that the exercise does."""
     body, *others = node.args
     if body.kind is Kind.FUNCTION:
-        return replace(node, args=(_with_arguments(body, calls), *others))
-    call = calls.get(light(body))
-    return replace(node, args=(placed(call, body.span), *others)) if call else node
+        return replace(node, args=(_with_arguments(body, calls, by), *others))
+    if (call := calls.get(light(body))) is None:
+        return node
+    # `f(√y)` is the function meant only under a derivative by y.
+    is_meant = not by or by & set(names_in(call)) or all(map(use_of, call.args[-1].args))
+    return replace(node, args=(placed(call, body.span), *others)) if is_meant else node

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from verifier.checking.doubts import book, chance, exercise, functions, gaps, notation, symbols
 from verifier.checking.doubts.chance import unheeded
-from verifier.checking.doubts.doubt import NO_IDENTITY, Doubt
+from verifier.checking.doubts.doubt import NO_IDENTITY, Doubt, decisive
 from verifier.checking.doubts.notation import sums_silently
 from verifier.checking.doubts.symbols import remote, written_out
 from verifier.document.model import Item
@@ -13,6 +13,7 @@ from verifier.elaborate.reading import Reading
 __all__ = [
     "NO_IDENTITY",
     "Doubt",
+    "decisive",
     "doubts_about",
     "is_closed",
     "remote",

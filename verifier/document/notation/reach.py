@@ -17,12 +17,8 @@ def narrowed(node: Node) -> Node:
     """`∏ (aᵢ) c` as `(∏ aᵢ) c`, `ln x eˣ` as `(ln x) eˣ`, and `∇f/g` as `(∇f)/g`."""
     if (args := tuple(map(narrowed, node.args))) != node.args:
         node = replace(node, args=args)
-    if outer := _as_an_outer_product(node):
+    if outer := _as_an_outer_product(node) or _as_a_quotient(node):
         return outer
-    quotient = node.args[0] if node.text == "∇" and node.args else node
-    if quotient is not node and quotient.text == "/" and call_of(quotient.args[0]):
-        above = replace(node, args=(quotient.args[0], *node.args[1:]))
-        return replace(quotient, args=(above, quotient.args[1]), span=node.span)
     end = _ENDS.get((node.kind, node.text))
     if not (end and node.args[0].kind in _PRODUCTS and (cut := end(node))):
         return node
@@ -47,6 +43,16 @@ def _as_an_outer_product(node: Node) -> Node | None:
     if node.kind is Kind.TRANSPOSE and inner.kind is Kind.TIMES and inner.args[0].text == "∇":
         return replace(inner, args=(*inner.args[:-1], replace(node, args=inner.args[-1:])))
     return None
+
+
+def _as_a_quotient(node: Node) -> Node | None:
+    if node.text != "∇" or not node.args:
+        return None
+    quotient, *variables = node.args
+    if quotient.text != "/" or not call_of(quotient.args[0]):
+        return None
+    above = replace(node, args=(quotient.args[0], *variables))
+    return replace(quotient, args=(above, quotient.args[1]), span=node.span)
 
 
 def _end_of_argument(logarithm: Node) -> int | None:
