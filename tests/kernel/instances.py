@@ -2,7 +2,6 @@
 
 from tests.kernel.letters import A, B, D, M, N, U, V, c, j, k, letter, member, u, v, x, y
 from verifier.kernel.algebra import LETTER
-from verifier.kernel.axioms.derivatives import SLOPES
 from verifier.kernel.axioms.trigonometry import SPECIAL_VALUES
 from verifier.kernel.binders import FRACTION, NATURAL, POSITIVE, REAL, Bound, bound, in_span, span
 from verifier.kernel.build import (
@@ -28,6 +27,7 @@ from verifier.kernel.build import (
     tr,
 )
 from verifier.kernel.facts import content
+from verifier.kernel.slopes import SLOPES
 from verifier.terms import (
     Dim,
     Shape,

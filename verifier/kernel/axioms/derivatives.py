@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -21,15 +20,11 @@ from verifier.kernel.binders import (
     within,
 )
 from verifier.kernel.build import (
-    HALF,
-    PI,
-    TWO,
     UNIT,
     Refused,
     add,
     basis,
     check,
-    cos,
     equal,
     exp,
     eye,
@@ -38,42 +33,16 @@ from verifier.kernel.build import (
     mul,
     neg,
     positive,
-    power,
-    sin,
     sub,
     tp,
     tr,
 )
 from verifier.kernel.domain import divisors, reindexed, smooth_eigenvalue
 from verifier.kernel.rules import Inference
+from verifier.kernel.slopes import SLOPES
 from verifier.terms import Op, Term, make, substitute, varied, zero
 
 _LINEAR = (Op.NEG, Op.TRANSPOSE, Op.TRACE, Op.ENTRY, Op.ROW, Op.DIAG, Op.DIAGONAL, Op.NAMED)
-SLOPES: dict[Op, Callable[[Term], Term]] = {
-    Op.EXP: exp,
-    Op.LN: inv,
-    Op.SIN: cos,
-    Op.COS: lambda x: neg(sin(x)),
-    Op.TAN: lambda x: power(cos(x), neg(TWO)),
-    Op.ARCSIN: lambda x: power(sub(UNIT, mul(x, x)), neg(HALF)),
-    Op.ARCCOS: lambda x: neg(power(sub(UNIT, mul(x, x)), neg(HALF))),
-    Op.ARCTAN: lambda x: inv(add(UNIT, mul(x, x))),
-    Op.SINH: lambda x: make(Op.COSH, x),
-    Op.COSH: lambda x: make(Op.SINH, x),
-    Op.TANH: lambda x: sub(UNIT, power(make(Op.TANH, x), TWO)),
-    Op.ARSINH: lambda x: power(add(UNIT, mul(x, x)), neg(HALF)),
-    Op.ARTANH: lambda x: inv(sub(UNIT, mul(x, x))),
-    Op.ERF: lambda x: mul(TWO, power(PI, neg(HALF)), exp(neg(mul(x, x)))),
-    Op.GAMMA: lambda x: mul(make(Op.GAMMA, x), make(Op.DIGAMMA, x)),
-    Op.ABS: lambda x: mul(make(Op.ABS, x), inv(x)),
-}
-_SMOOTH_WHERE: dict[Op, Callable[[Term], Term]] = {
-    Op.LN: positive,
-    Op.GAMMA: positive,
-    Op.ABS: invertible,
-    Op.TAN: lambda x: invertible(cos(x)),
-    **dict.fromkeys((Op.ARCSIN, Op.ARCCOS, Op.ARTANH), lambda x: positive(sub(UNIT, mul(x, x)))),
-}
 
 
 def differential(
@@ -119,8 +88,9 @@ def differential(
             premises.append(positive(args[0]))
             return d(exp(mul(args[1], make(Op.LN, args[0]))))
         if op in SLOPES and term.shape.is_scalar:
-            premises.extend([_SMOOTH_WHERE[op](args[0])] if op in _SMOOTH_WHERE else [])
-            return mul(SLOPES[op](args[0]), d(args[0]))
+            slope, where = SLOPES[op]
+            premises.extend([where(args[0])] if where else [])
+            return mul(slope(args[0]), d(args[0]))
         if op == Op.NORM:
             premises.append(invertible(term))
             return mul(inv(term), tr(mul(tp(args[0]), d(args[0]))))

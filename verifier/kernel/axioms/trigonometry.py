@@ -56,7 +56,7 @@ def tangent(a: Term) -> Inference:
 
 @axiom
 def opposite_angle(term: Term) -> Inference:
-    """cos is even; sin, tan, sinh, tanh, erf and their inverses are odd"""
+    """cos is even, and each function whose nature is odd, such as sin, is odd"""
     check(term.op == Op.COS or term.op in _ODD, "neither even nor odd")
     mirrored = term.with_args(neg(term.args[0]))
     return [], equal(term, mirrored if term.op == Op.COS else neg(mirrored))

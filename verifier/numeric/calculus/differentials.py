@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
+from verifier.kernel.slopes import SLOPES
 from verifier.numeric.building import (
     UNIT,
     add,
@@ -67,29 +68,11 @@ def _flat(*nonzero: Term) -> Term:
 
 
 _SLOPES: dict[str, Callable[[Term], Term]] = {
-    Op.SIN: lambda x: make(Op.COS, x),
-    Op.COS: lambda x: make(Op.NEG, make(Op.SIN, x)),
-    Op.TAN: lambda x: raised(make(Op.COS, x), -2),
-    Op.ARCSIN: lambda x: raised(minus(UNIT, raised(x, 2)), -_HALF),
-    Op.ARCCOS: lambda x: make(Op.NEG, _SLOPES[Op.ARCSIN](x)),
-    Op.ARCTAN: lambda x: raised(_one_plus(raised(x, 2)), -1),
-    Op.SINH: lambda x: make(Op.COSH, x),
-    Op.COSH: lambda x: make(Op.SINH, x),
-    Op.TANH: lambda x: raised(make(Op.COSH, x), -2),
-    Op.ARSINH: lambda x: raised(_one_plus(raised(x, 2)), -_HALF),
-    Op.ARCOSH: lambda x: raised(minus(raised(x, 2), UNIT), -_HALF),
-    Op.ARTANH: lambda x: raised(minus(UNIT, raised(x, 2)), -1),
-    Op.LN: lambda x: raised(x, -1),
-    Op.ERF: lambda x: mul(
-        number(2), raised(make(Op.PI), -_HALF), make(Op.EXP, make(Op.NEG, raised(x, 2)))
-    ),
-    Op.ABS: lambda x: make(Op.ADD, make(Op.SIGN, x), _flat(x)),
+    **{op: each.at for op, each in SLOPES.items() if op is not Op.EXP},
     Op.SIGN: _flat,
     Op.FLOOR: lambda x: _flat(minus(x, make(Op.FLOOR, x))),
-    Op.GAMMA: lambda x: mul(make(Op.GAMMA, x), make(Op.DIGAMMA, x)),
-    Op.DIGAMMA: lambda x: make(Op.POLYGAMMA, UNIT, x),
-    Op.ERFINV: lambda x: make(Op.INVERSE, _SLOPES[Op.ERF](make(Op.ERFINV, x))),
 }
+"""The kernel knows no steps, and an exponential may be of a matrix."""
 _PARTIAL_SLOPES: dict[str, tuple[int, Callable[..., Term]]] = {
     Op.POLYGAMMA: (1, lambda n, x: make(Op.POLYGAMMA, _one_plus(n), x)),
     Op.LOWER_GAMMA: (1, lambda s, x: mul(_lowered(x, s), make(Op.EXP, make(Op.NEG, x)))),

@@ -96,6 +96,8 @@ class ItemReader:
             command(self, token)
         elif text in vocabulary.SPACES:
             self.gap += vocabulary.SPACES[text]
+        elif text[1:] in vocabulary.OPERATION_WORDS:
+            self.add(Role.WORD, text[1:], token)
         elif text.isalpha() or "①" <= text <= "⑳":
             self.add(Role.PROSE, text, token)
         elif text not in vocabulary.INVISIBLE:

@@ -6,6 +6,7 @@ import unicodedata
 from enum import Enum, auto
 
 from verifier.reading.syntax import NOT_INDEPENDENT
+from verifier.terms import OPERATIONS
 
 
 class Role(Enum):
@@ -115,10 +116,16 @@ EXTREMA = frozenset({"max", "min", "argmax", "argmin", "sup", "inf"})
 LOGARITHMS = frozenset({"ln", "log"})
 TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh"})
 
-CALLED_WORDS = words(
-    "var Var cov Cov corr Corr diag Diag Gam Gamma Beta Bin Bern Dir Mult St KL erf erfc sgn sign "
-    "rank vec softmax sigmoid logit relu ReLU Pr Exp Poi Unif std MSE abs sqrt "
-    "softplus logsumexp"
+OPERATION_WORDS = frozenset(
+    word
+    for each in OPERATIONS.values()
+    for word in each.words.split()
+    if len(word) > 2 and word not in FUNCTIONS
+)
+"""These may be written as commands too."""
+CALLED_WORDS = OPERATION_WORDS | words(
+    "var Var cov Cov corr Corr Gam Gamma Beta Bin Bern Dir Mult St KL erfc softmax sigmoid logit "
+    "relu ReLU Pr Exp Poi Unif std MSE sqrt softplus logsumexp"
 )
 """Names that are taken for one word before a bracket even when typed as bare letters."""
 ACRONYMS = words("RSS SSE SSR SST TSS ESS MSE RMSE MAE NLL ELBO BIC AIC LHS RHS")
@@ -259,7 +266,7 @@ _ROLES: dict[Role, dict[str, str]] = {
         "because": r"∵ \because",
         "∎": r"∎ □ ■ \blacksquare \square \Box \checkmark",
     },
-    Role.WORD: {name: "\\" + name for name in ("Pr", "arg", "dim", "ker", "gcd", "erf")},
+    Role.WORD: {name: "\\" + name for name in ("Pr", "arg", "dim", "ker", "gcd")},
 }
 SYMBOLS: dict[str, tuple[Role, str]] = {
     **{

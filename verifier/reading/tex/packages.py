@@ -17,10 +17,10 @@ _KATEX = r"""
 # Sites define these out of sight, and always with the one meaning.
 _CUSTOMARY = r"""
 \def\E{\mathbb E} \def\RR{\mathbb R} \def\Var{\operatorname{Var}} \def\Cov{\operatorname{Cov}}
-\def\var{\operatorname{var}} \def\cov{\operatorname{cov}} \def\diag{\operatorname{diag}}
-\def\Beta{\operatorname{Beta}} \def\sgn{\operatorname{sgn}} \def\KL{\operatorname{KL}}
+\def\var{\operatorname{var}} \def\cov{\operatorname{cov}}
+\def\Beta{\operatorname{Beta}} \def\KL{\operatorname{KL}}
 \def\EE{\mathbb E} \def\PP{\mathbb P} \def\CC{\mathbb C} \def\NN{\mathbb N} \def\ZZ{\mathbb Z}
-\def\sign{\operatorname{sign}} \def\softmax{\operatorname{softmax}} \def\defeq{\coloneqq}
+\def\softmax{\operatorname{softmax}} \def\defeq{\coloneqq}
 """
 _LATEX = r"""
 \def\ensuremath#1{#1} \def\mathchoice#1#2#3#4{#1} \def\@firstoftwo#1#2{#1}
