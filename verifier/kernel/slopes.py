@@ -59,6 +59,7 @@ SLOPES: dict[Op, Slope] = {
     Op.ARTANH: Slope(lambda x: inv(sub(UNIT, mul(x, x))), _inside_one),
     Op.ERF: Slope(_bell),
     Op.ERFINV: Slope(lambda x: inv(_bell(make(Op.ERFINV, x))), _inside_one),
+    Op.EI: Slope(lambda x: mul(exp(x), inv(x)), invertible),
     Op.GAMMA: Slope(lambda x: mul(make(Op.GAMMA, x), make(Op.DIGAMMA, x)), positive),
     Op.DIGAMMA: Slope(lambda x: make(Op.POLYGAMMA, UNIT, x), positive),
     Op.ABS: Slope(lambda x: mul(make(Op.ABS, x), inv(x)), invertible),

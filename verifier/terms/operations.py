@@ -70,6 +70,7 @@ class Op(StrEnum):
     LN = "ln"
     ERF = "erf"
     ERFINV = "erfinv"
+    EI = "ei"
     SIGN = "sign"
     FLOOR = "floor"
     EXP = "exp"
@@ -345,6 +346,8 @@ OPERATIONS: dict[Op, Operation] = {
         sympy="erf",
     ),
     Op.ERFINV: _function("erf⁻¹", "float(mpmath.erfinv({0}))", nature=Nature.ODD),
+    # The exponential integral, as a principal value.
+    Op.EI: _function("Ei", "float(mpmath.ei({0}))", words="Ei"),
     Op.GAMMA: _function("Γ", "math.gamma", words="Γ"),
     Op.DIGAMMA: _function("ψ", "float(mpmath.digamma({0}))", words="ψ Ψ digamma"),
     # An order n ≥ 0, and a point: the n-th derivative of `digamma`.

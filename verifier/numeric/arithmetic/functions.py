@@ -263,6 +263,7 @@ FUNCTIONS: dict[Op, Function] = {
         _real("erf"), _within("erf"), arb_series.erf, Trait.PEAKED, 10, lambda x: x * x
     ),
     Op.ERFINV: Function(_real("erfinv", lambda x: bool(abs(x) >= 1)), cost=60),
+    Op.EI: Function(_real("ei", lambda x: bool(x == 0)), cost=60),
     Op.GAMMA: Function(gamma, _within("gamma"), arb_series.gamma, cost=60),
     Op.DIGAMMA: Function(
         lambda x: polygamma(ZERO, x),
