@@ -27,12 +27,13 @@ from verifier.document.memory import Equation, Memory
 from verifier.document.model import Item, Model, Neighbours
 from verifier.document.notation.definitions import Definition, with_indices
 from verifier.document.notation.forms import COMPARING, has, is_literal, is_side_condition, is_zero
-from verifier.document.notation.names import names_in, use_of
+from verifier.document.notation.names import Name, names_in, use_of
 from verifier.document.notation.sizes import Rank, set_letter
 from verifier.document.notation.steps import is_closed_form
 from verifier.document.parameters import positive_parameters
 from verifier.document.problems import updated
 from verifier.document.prose import phrases
+from verifier.document.prose.descriptions import subjects_of
 from verifier.document.prose.presentation import Presentation, presentations
 from verifier.document.prose.sentences import Mention, Sentence, sentences_of
 from verifier.document.prose.vocabulary import Cue, Noun
@@ -83,6 +84,8 @@ class _Builder:
         for sentence in self._sentences:
             for node in _beside_the_word_matrix(sentence):
                 self._usage.suspect(node, Rank.MATRIX, self._scopes.section(sentence))
+            for name in _averaged_over(sentence):
+                self._usage.distributed[name].add(self._scopes.section(sentence))
         self._described = Described(self._scopes, self._usage)
         self._memory = Memory()
         self._own, self._book = Symbols(), book.declared if book else Symbols()
@@ -443,6 +446,11 @@ def _beside_the_word_matrix(sentence: Sentence) -> list[Node]:
     nodes = (node for each in alone for node in each if node.kind is Kind.LETTER)
     capitals = [x for x in nodes if x.text.isupper() and x.text not in conventions.SIZES]
     return capitals if sentence.says(Rank.MATRIX) else []
+
+
+def _averaged_over(sentence: Sentence) -> list[Name]:
+    alone = (node for each in sentence.tokens for node in subjects_of(each))
+    return names_in(*alone) if re.search(phrases.AVERAGING, sentence.wording) else []
 
 
 def _functions_named(sentence: Sentence) -> set[str]:

@@ -48,7 +48,9 @@ SAMPLE_MOMENTS = frozenset("sS")
 COVARIANCES = frozenset("ΣΛSC")
 """As the last parameter of a law, these show that its variable is a vector."""
 PARTITIONED = frozenset("ΣΛ")
-"""A superscript such as 12 on these names a block."""
+"""These are matrices, and a superscript such as 12 on one names a block."""
+DESIGNS = frozenset("XΦ")
+"""Beside their own transposes, these have more rows than columns."""
 MEAN_ACCENT = "\N{COMBINING MACRON}"
 """Over the name of a family, it gives the family's mean."""
 OPTIMUM_MARKS = ("\N{COMBINING CIRCUMFLEX ACCENT}", "*", "⋆", "^")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, product, takewhile
+from itertools import chain, groupby, product, takewhile
 from typing import Any
 
 from verifier.document import conventions
@@ -33,6 +33,7 @@ from verifier.document.notation.definitions import with_indices
 from verifier.document.notation.forms import is_literal, is_side_condition, names_something
 from verifier.document.notation.laws import Law
 from verifier.document.notation.names import (
+    Name,
     Slot,
     Use,
     bases_in,
@@ -46,11 +47,12 @@ from verifier.document.notation.sizes import Rank, shape_of_set
 from verifier.document.orders import DEGREES, stated_order, tendencies
 from verifier.document.prose.chance import said_in
 from verifier.document.prose.descriptions import Description, Grammar, subjects_of
-from verifier.document.prose.english import FIXING
+from verifier.document.prose.english import DEFINITE, FIXING, INDEFINITE
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.marked import Marked, Said
 from verifier.document.prose.ranges import Bound, bounds_in
 from verifier.document.prose.sentences import Mention, Sentence, Token
+from verifier.document.prose.standing import is_an_instance, is_elsewhere, is_sought
 from verifier.document.prose.unexplained import unexplained
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Factorisation, Noun
 from verifier.document.randomness import (
@@ -65,7 +67,7 @@ from verifier.document.randomness import (
     Takes,
 )
 from verifier.document.scopes import Scopes
-from verifier.document.usage import Usage
+from verifier.document.usage import Usage, roots
 from verifier.reading.syntax import Kind, Node
 
 _NOUNS = {
@@ -87,6 +89,7 @@ _LASTING = (
 """These are sorts, and last as long as the name does."""
 _QUALIFYING = (Cue.IF, Cue.WHERE, Cue.WITH, Cue.BECAUSE, Cue.SUPPOSE, Cue.BACK, Cue.WHICH)
 _CLAUSE_OPENERS = (*_QUALIFYING, Cue.LET, Cue.CONSIDER, Cue.THEN, Cue.SO, Cue.COLON, Cue.BUT)
+_SETTING = (*_QUALIFYING, Cue.LET, Cue.CONSIDER, Cue.DEFINE, Cue.NAME, Cue.WE, Cue.THEN, Cue.SO)
 _RESTRICTIONS = (Quality.BINARY, Quality.SIGN, Quality.NEGATIVE)
 """What a number that is said of a symbol, in words that no table knows, may amount to."""
 _BASES = {Cue.BASE_TWO: "2", Cue.BASE_TEN: "10"}
@@ -99,11 +102,15 @@ class Described:
         self._scopes, self._usage = scopes, usage
         self._topic: list[Node] = []
         self._marked = Marked()
+        self._sections: dict[Name, int] = {}
+        """In which section the earlier sentences last had each name."""
 
     def facts(self, sentence: Sentence) -> list[Fact[Any]]:
         grammar = Grammar(sentence, self._topic)
         self._topic = next(filter(None, map(subjects_of, sentence.tokens)), [])
-        found = [fact for each in grammar.descriptions() for fact in self._about(sentence, each)]
+        descriptions = list(grammar.descriptions())
+        found = [fact for each in descriptions for fact in self._about(sentence, each)]
+        found += (fact for each in descriptions for fact in self._anew(sentence, each))
         found += self._introductions(sentence, grammar)
         found += (
             fact for each in bounds_in(sentence, grammar) for fact in self._bounds(sentence, each)
@@ -133,6 +140,8 @@ class Described:
             found.append(self._fact(sentence, 0, unusual, [use.name.base], scope))
         if retraction := self._scopes.retraction(sentence):
             found += self._denials(found, retraction)
+        names = (names_in(*roots(each.formula)) for each in sentence.mentions)
+        self._sections |= dict.fromkeys(chain.from_iterable(names), self._scopes.section(sentence))
         return found
 
     def _denials(self, facts: Sequence[Fact[Any]], retraction: Sentence) -> list[Fact[Any]]:
@@ -163,6 +172,8 @@ class Described:
         lasts |= isinstance(body, SampleMoment | Cumulative)
         scope = self._scope(sentence, position, lasts=lasts)
         scope = scope._replace(start=min(scope.start, self._scopes.start(sentence)))
+        if isinstance(body, Independence) and not said.denied and is_sought(sentence, position):
+            scope = scope._replace(end=scope.start)
         if body == Special(None):
             scope = scope._replace(end=min(scope.end, self._scopes.next_display_end(sentence)))
         fact = self._fact(sentence, position, body, sorted(bases_in(*said.subjects)), scope)
@@ -176,6 +187,8 @@ class Described:
             start = _clause_start(sentence, position)
         if lasts:
             return Scope(start, EVERYWHERE.end)
+        if is_elsewhere(sentence, position):
+            return Scope(start, self._scopes.aside_end(sentence))
         if opener is Cue.IF and not _introduces(sentence, position):
             return Scope(start, self._scopes.proviso_end(sentence))
         return Scope(start, self._scopes.block_end(sentence))
@@ -198,6 +211,8 @@ class Described:
         uses = self._uses(said.subjects)
         is_sort = attribute in _LASTING or isinstance(attribute, Rank)
         scope = self._scope(sentence, position, lasts=is_sort and not said.denied)
+        if not (is_sort or said.denied or attribute in FREEING) and self._narrows(sentence, said):
+            scope = scope._replace(end=min(scope.end, self._scopes.aside_end(sentence)))
         if isinstance(attribute, Rank) or (said.shape and attribute is Noun.COVARIANCE):
             rank = attribute if isinstance(attribute, Rank) else Rank.MATRIX
             sized = {x.slot for x in self._uses(_with_other_rank(sentence, rank))}
@@ -211,7 +226,8 @@ class Described:
         quality, *others = _NOUNS[attribute] if isinstance(attribute, Noun) else (attribute,)
         if any(map(squared_name, said.subjects)) and quality is not Quality.POSITIVE:
             return
-        is_sure = said.denied or not said.is_hedged or quality is Quality.ARBITRARY
+        is_open = said.is_hedged or (said.article is None and is_sought(sentence, position))
+        is_sure = said.denied or not is_open or quality is Quality.ARBITRARY
         groups = [uses] if quality in _TOGETHER else [[use] for use in uses]
         for group in filter(None, groups) if is_sure else ():
             about = [use.name.base for use in group]
@@ -221,6 +237,17 @@ class Described:
             yield self._fact(sentence, position, Property(other, (use,)), [use.name.base], scope)
         if isinstance(attribute, Quality):
             yield from self._hints(sentence, said, quality, uses)
+
+    def _narrows(self, sentence: Sentence, said: Description) -> bool:
+        """ "Smith treats symmetric A" picks a case of a letter in use, and does not set it."""
+        if said.article in (None, *DEFINITE) or not self._is_in_use(sentence, said.subjects):
+            return False
+        is_set = any(each.meaning in _SETTING for each in sentence.tokens[: said.position])
+        return not is_set or is_an_instance(sentence, said.start)
+
+    def _is_in_use(self, sentence: Sentence, nodes: Sequence[Node]) -> bool:
+        section = self._scopes.section(sentence)
+        return any(self._sections.get(each) == section for each in names_in(*nodes))
 
     def _of_functions(self, sentence: Sentence, grammar: Grammar) -> Iterator[Fact[Any]]:
         for position, said in behaviours(sentence, self._usage):
@@ -267,6 +294,17 @@ class Described:
                 letters = bases_in(link.left, link.right) - conventions.CONSTANTS
                 yield self._fact(sentence, position, Relation(link), sorted(letters), scope)
 
+    def _anew(self, sentence: Sentence, said: Description) -> Iterator[Fact[Any]]:
+        """ "A matrix A" in another section is another matrix."""
+        if isinstance(said.attribute, Rank) and said.article in INDEFINITE and not said.denied:
+            scope = Scope(sentence.start, self._scopes.block_end(sentence))
+            for use in (
+                () if self._is_in_use(sentence, said.subjects) else self._uses(said.subjects)
+            ):
+                if use.name in self._sections:
+                    body = Property(Quality.NEW, (use,))
+                    yield self._fact(sentence, said.position, body, [use.name.base], scope)
+
     def _introductions(self, sentence: Sentence, grammar: Grammar) -> Iterator[Fact[Any]]:
         """ "Let A be", and "let A ∈ …"."""
         scope = Scope(sentence.start, EVERYWHERE.end)
@@ -294,6 +332,8 @@ class Described:
             scope = Scope(self._scopes.start(sentence), self._scopes.next_display_end(sentence))
             if sentence.says(Cue.THROUGHOUT, Cue.LOCALLY):
                 scope = scope._replace(end=self._scopes.block_end(sentence))
+            if is_elsewhere(sentence, position):
+                scope = scope._replace(end=self._scopes.aside_end(sentence))
             dropped = DroppedConstant(meaning is Cue.UP_TO_FACTOR)
             yield self._fact(sentence, position, dropped, [], scope)
             following = sentence.tokens[position + 1 : position + 2]

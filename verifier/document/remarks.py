@@ -7,10 +7,12 @@ from itertools import takewhile
 from verifier.document import conventions
 from verifier.document.notation.definitions import Definition
 from verifier.document.notation.forms import EQUATING, is_literal, is_side_condition, value_of
-from verifier.document.notation.names import bases_in, light, use_of
+from verifier.document.notation.names import bases_in, light, names_in, use_of
+from verifier.document.prose.descriptions import subjects_of
 from verifier.document.prose.english import LASTING, PLACING
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Sentence
+from verifier.document.prose.standing import is_an_instance, is_elsewhere
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue
 from verifier.document.roles import Occurrence
 from verifier.reading.syntax import Node
@@ -22,6 +24,8 @@ _TENTATIVE = (*HEDGES, *NEGATIONS)
 def is_a_remark(at: Occurrence, definition: Definition) -> bool:
     """Whether it names a point, or a special value of a letter in use that is not set for good."""
     use, body = definition.use, definition.body
+    if not at.is_display and _is_spoken_of(at, definition):
+        return True
     if at.is_display or use.arguments or use.subscripts or use.name.label:
         return False
     if names_a_point(at):
@@ -30,6 +34,17 @@ def is_a_remark(at: Occurrence, definition: Definition) -> bool:
     is_special = value_of(body) in (0, 1) or bases_in(body) == {conventions.IDENTITY}
     is_special |= other is not None and not at.memory.is_new_in(other.name, at.sentence)
     return is_special and not at.memory.is_new_in(use.name, at.sentence) and not _is_set(at)
+
+
+def _is_spoken_of(at: Occurrence, definition: Definition) -> bool:
+    """Whether it is a value for another place, or an instance of something that stays general."""
+    sentence, name = at.sentence, definition.use.name
+    place = sentence.tokens.index(at.mention)
+    earlier = (node for each in sentence.tokens[:place] for node in subjects_of(each))
+    is_known = not at.memory.is_new_in(name, sentence) or name in names_in(*earlier)
+    if is_known and is_an_instance(sentence, place):
+        return True
+    return (is_known or is_literal(definition.body)) and is_elsewhere(sentence, place)
 
 
 def names_a_point(at: Occurrence) -> bool:

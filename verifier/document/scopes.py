@@ -10,7 +10,8 @@ from verifier.document.prose.descriptions import is_attribute
 from verifier.document.prose.english import DEMONSTRATIVES, ELLIPTICAL, GENERALISING, INTRODUCING
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Sentence, Token
-from verifier.document.prose.vocabulary import Cue
+from verifier.document.prose.standing import opening, says
+from verifier.document.prose.vocabulary import Cue, Frame
 from verifier.reading.document import Block, BlockKind
 
 _TRANSPARENT = (BlockKind.ASSUMPTION, BlockKind.DEFINITION)
@@ -38,15 +39,37 @@ def _retractions(sentences: Sequence[Sentence]) -> Iterator[tuple[int, Sentence]
     """ "Ours is not" takes back the sentence before, and "we drop this assumption" the latest."""
     assumption: Sentence | None = None
     for before, sentence in pairwise(sentences):
-        assumption = before if before.says(Cue.SUPPOSE) else assumption
+        is_tentative = before.says(*_LOCAL[1:]) and says(Frame.TENTATIVE, before.tokens)
+        assumption = before if before.says(Cue.SUPPOSE) or is_tentative else assumption
         clause = list(takewhile(lambda each: each.meaning not in _STOPS, sentence.tokens))
-        if _is_elliptical(sentence.tokens) or _is_elliptical(clause):
+        if _is_elliptical(sentence.tokens) or _is_elliptical(clause) or _contrast(before, sentence):
             if before.block is sentence.block:
                 yield before.number, sentence
-        elif (
-            assumption and _names_nothing(sentence.tokens) and _drops_an_assumption(sentence.words)
-        ):
+        elif assumption and _leaves(assumption, sentence, clause):
             yield assumption.number, sentence
+            assumption = None
+
+
+def _leaves(assumption: Sentence, sentence: Sentence, clause: Sequence[Token]) -> bool:
+    for tokens in (sentence.tokens, clause):
+        words = [each for each in tokens if isinstance(each, Word)]
+        if _names_nothing(tokens) and _drops_an_assumption(words):
+            return True
+    if assumption.block not in enclosing(sentence.block) or assumption.says(Cue.THROUGHOUT):
+        return False
+    is_general = says(Frame.GENERAL, clause) and says(Frame.TENTATIVE, assumption.tokens)
+    return is_general or says(Frame.UNRESTRICTED, clause)
+
+
+def _contrast(one: Sentence, other: Sentence) -> bool:
+    """ "For undirected graphs, …. For directed graphs, …"."""
+    ours, theirs = (
+        [each.text.lower() for each in opening(it) if isinstance(each, Word)] for it in (one, other)
+    )
+    if min(len(ours), len(theirs)) < 3 or ours == theirs or one.says(*_LOCAL[1:]):
+        return False
+    is_a_frame = one.tokens[0].meaning in (Cue.IF, Cue.PREPOSITION, Cue.WITH)
+    return is_a_frame and (ours[0], ours[-1]) == (theirs[0], theirs[-1])
 
 
 def _names_nothing(tokens: Sequence[Token]) -> bool:
@@ -170,6 +193,11 @@ class Scopes:
         if opens and block.kind in (BlockKind.CASE, BlockKind.ITEM, BlockKind.EXAMPLE):
             return self._extents[block].end
         return self.run_end(sentence)
+
+    def aside_end(self, sentence: Sentence) -> int:
+        """What is only spoken of holds in its sentence, and in what a formula there leads to."""
+        has_a_formula = sentence.has_display or not sentence.is_closed
+        return self.run_end(sentence) if has_a_formula else sentence.end
 
     def retraction(self, sentence: Sentence) -> Sentence | None:
         """The later sentence that takes back what this one has assumed."""

@@ -53,6 +53,7 @@ from verifier.document.notation.names import (
 )
 from verifier.document.notation.sizes import shape_of_set
 from verifier.document.prose.english import INTRODUCING, RANGING
+from verifier.document.prose.standing import is_elsewhere
 from verifier.document.prose.vocabulary import Cue
 from verifier.document.remarks import has_a_claim, is_a_remark, names_a_point
 from verifier.document.roles import Casting, Occurrence, Role
@@ -121,6 +122,8 @@ class Stated:
             return Scope(start, max(each.end for each in own))
         if use_of(at.link.left) and (end := self._end_of_case()) != EVERYWHERE.end:
             return Scope(at.mention.place, end)
+        if is_elsewhere(sentence, sentence.tokens.index(at.mention)):
+            return Scope(start, scopes.aside_end(sentence))
         subject = use_of(at.link.left)
         is_member = subject and at.usage.slot_of(at.link.left) != subject.labelled().slot
         is_passing = is_member and is_value(at.link) and shown.cue not in (Cue.LET, Cue.SUPPOSE)

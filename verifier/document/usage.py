@@ -12,7 +12,7 @@ from verifier.document.notation.builtins import OF_VECTORS
 from verifier.document.notation.definitions import is_density, with_indices
 from verifier.document.notation.differentials import are_differentials, operands
 from verifier.document.notation.forms import calculates, index_range
-from verifier.document.notation.laws import calls_in
+from verifier.document.notation.laws import calls_in, parted
 from verifier.document.notation.names import (
     Name,
     Slot,
@@ -78,6 +78,8 @@ class Usage:
     """The sections in which a name stands beside its own transpose, as no symmetric one does."""
     sets: dict[Slot, set[int]] = field(default_factory=lambda: defaultdict(set))
     """The sections in which a sum runs over the members of a name, and not of a sample space."""
+    distributed: dict[Name, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The sections in which a name has a density, or is said to be averaged over."""
     steps: Steps = field(default_factory=Steps)
     counts: set[Name] = field(default_factory=set)
     """The families that are upper limits of sums, as the sizes `nᵢ` of groups are."""
@@ -129,6 +131,8 @@ class Usage:
                 usage.oblong[name].add(section)
             for slot in _sets_in(formula):
                 usage.sets[slot].add(section)
+            for name in _outcomes_in(formula):
+                usage.distributed[name].add(section)
         return usage
 
     def suspect(self, node: Node, rank: Rank, section: int) -> None:
@@ -186,6 +190,9 @@ class Usage:
     def is_oblong(self, name: Name) -> bool:
         return self.section in self.oblong.get(name, ())
 
+    def is_distributed(self, name: Name) -> bool:
+        return self.section in self.distributed.get(name, ())
+
     def subtracts(self, one: Node, other: Node) -> bool:
         return frozenset(map(light, (one, other))) in self.differences
 
@@ -209,8 +216,10 @@ class Usage:
             costs = [0.0, 2.0, 5.0, 6.0]
         elif name.base in self.sizes or name.base in conventions.SCALAR_CAPITALS:
             costs = [0.0, 5.0, 3.0, 7.0]
+        elif self.has_matrices or name.base in conventions.PARTITIONED:
+            costs = [2.0, 3.0, 0.0, 6.0]
         else:
-            costs = [2.0, 3.0, 0.0, 6.0] if self.has_matrices else [0.0, 3.0, 2.0, 6.0]
+            costs = [0.0, 3.0, 2.0, 6.0]
         for rank in Rank:
             sections = self.clues.get((slot, rank), ())
             if (slot, rank) in self.own_clues:
@@ -323,6 +332,12 @@ def _sets_in(formula: Formula) -> Iterator[Slot]:
             use = None if set_letter(below.args[1]) else use_of(below.args[1])
             if use and not any(is_density(call) for _, call in calls_in(body)):
                 yield use.slot
+
+
+def _outcomes_in(formula: Formula) -> Iterator[Name]:
+    for _, call in (each for root in roots(formula) for each in calls_in(root)):
+        if call.arguments and call.name.base in conventions.DENSITIES:
+            yield from filter(None, map(whole_name, parted(call.arguments)[0]))
 
 
 def _beside_their_transposes(formula: Formula) -> Iterator[Name]:

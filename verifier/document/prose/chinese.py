@@ -2,7 +2,7 @@
 
 from verifier.document.facts import Quality, Trait
 from verifier.document.notation.sizes import Rank
-from verifier.document.prose.vocabulary import Cue, Factorisation, Language, Meaning, Noun
+from verifier.document.prose.vocabulary import Cue, Factorisation, Frame, Language, Meaning, Noun
 
 _WORDS: dict[Meaning, str] = {
     Cue.LET: "令, 设, 取, 設",
@@ -115,6 +115,18 @@ _WORDS: dict[Meaning, str] = {
 _FOLLOWING: dict[Meaning, str] = {
     Cue.DEPENDS: "的函数",
     Cue.VARIABLE: "无关, 有关, 的幂",
+}
+
+FRAMES = {
+    Frame.ELSEWHERE: "稍后|后面|后文|下一?[节章讲]|上一?[节章讲]|到目前为止|此前",
+    Frame.DEFERRED: "留作(?:练习|习题)|留给读者|下一?[节章讲]",
+    Frame.RECALLED: "证明了|已知|已经|得到|定义|一样",
+    Frame.PRESENT: "现在|这里|本节",
+    Frame.SOUGHT: "(?:要|需|来|试|求|下面)(?:证明?|验证)",
+    Frame.INSTANCE: "(?:例如|比如)$",
+    Frame.TENTATIVE: "首先|先|暂时",
+    Frame.GENERAL: "^一般地",
+    Frame.UNRESTRICTED: "^(?:在|对于?)?一般(?:的)?情[况形]",
 }
 
 CHINESE = Language(_WORDS, _FOLLOWING)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from verifier.document.facts import Quality, Trait
@@ -12,11 +12,14 @@ from verifier.document.notation.names import call_of, is_ellipsis, names_in, squ
 from verifier.document.notation.sizes import Rank, dim_of
 from verifier.document.prose.english import (
     ASKING,
+    DEFINITE,
+    INDEFINITE,
     PARTS,
     PLACING,
     PLURAL_VERBS,
     POSSESSIVES,
     POSSIBLE,
+    REAL,
 )
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence, Token, follows
@@ -65,6 +68,10 @@ class Description(NamedTuple):
     denied: bool = False
     is_hedged: bool = False
     shape: Shape | None = None
+    start: int = 0
+    """Where its phrase begins."""
+    article: str | None = None
+    """That of an English phrase which ends in the names. It is empty if there is none."""
 
 
 def subjects_of(token: Token) -> list[Node]:
@@ -96,6 +103,10 @@ def is_attribute(token: Token) -> bool:
     return isinstance(token.meaning, Quality | Rank | Noun | Trait) or _shape_in(token) is not None
 
 
+def _is_in_a_noun_phrase(token: Token) -> bool:
+    return is_attribute(token) or token.meaning in (*_MODIFIERS, Cue.UNKNOWN)
+
+
 class Grammar:
     """One sentence. `topic` is what an "it" at its start refers to."""
 
@@ -108,10 +119,25 @@ class Grammar:
         for position, word in enumerate(self._tokens):
             if isinstance(word, Word) and (attribute := self._attribute(position)) is not None:
                 yield (last := self._description(attribute, word, position))
+            if isinstance(word, Word) and self._widens(position):
+                yield self._description(Quality.ARBITRARY, word, position)
             elif last and word.meaning is Cue.NOT and self._ends_a_clause(position):
                 # "A is symmetric, but B is not."
                 others = self._subject_before(position, is_close=True)[0]
                 yield last._replace(subjects=tuple(others), position=position, denied=True)
+
+    def _widens(self, position: int) -> bool:
+        """ "Now let x be real" gives up the range of a number."""
+        if (
+            not _says(self._tokens[position], *REAL)
+            or (verb := self._verb_before(position)) is None
+        ):
+            return False
+        rest = self._tokens[position + 1 : position + 2]
+        is_all = all(each.meaning in (Cue.COMMA, Cue.COLON) for each in rest)
+        names = names_in(*self._subject_before(verb)[0])
+        is_anew = any(each.meaning in (Cue.ANEW, Cue.BUT) for each in self._tokens[:position])
+        return is_all and is_anew and all(each.letter.islower() for each in names)
 
     def _ends_a_clause(self, position: int) -> bool:
         following = (each.meaning for each in self._tokens[position + 1 : position + 3])
@@ -130,10 +156,12 @@ class Grammar:
         verb = self._verb_before(position)
         subjects, part = self._subject_before(verb) if verb is not None else ([], None)
         clause = self._clause(position)
+        start, article = self._phrase_start(position), None
         if not subjects and not part and (subjects := self.names_after(position)):
-            clause = self._tokens[self._phrase_start(position) : position]
+            clause = self._tokens[start:position]
+            article = self._article(position) if word.text.isascii() else None
         elif not subjects and verb is None and not self._is_a_subject(position):
-            subjects, part = self._subject_before(self._phrase_start(position), is_close=True)
+            subjects, part = self._subject_before(start, is_close=True)
         if part:
             whole = _PARTS.get((part, attribute))
             attribute, subjects = (whole, subjects) if whole else (attribute, [])
@@ -153,7 +181,24 @@ class Grammar:
         if isinstance(attribute, Rank) and self._names_a_part(position):
             subjects = [each for each in subjects if each.kind is not Kind.SUBSCRIPT]
         shape = self._shape_near(position, attribute)
-        return Description(attribute, tuple(subjects), word, position, denied, hedged, shape)
+        return Description(
+            attribute,
+            tuple(subjects),
+            word,
+            position,
+            denied,
+            hedged,
+            shape,
+            start,
+            article,
+        )
+
+    def _article(self, position: int) -> str:
+        phrase = takewhile(
+            _is_in_a_noun_phrase, reversed(self._tokens[max(0, position - 5) : position])
+        )
+        words = (each.text.lower() for each in phrase if isinstance(each, Word))
+        return next((each for each in words if each in DEFINITE | INDEFINITE), "")
 
     def _names_a_part(self, position: int) -> bool:
         before = self._tokens[max(0, position - 5) : position]
@@ -246,8 +291,7 @@ class Grammar:
                 and self._tokens[place - 1].meaning is Cue.DIMENSIONAL
             ):
                 continue
-            is_part = is_attribute(token) or token.meaning in (*_MODIFIERS, Cue.UNKNOWN)
-            if unknown > 2 or not (is_part or self._is_dimension(place)):
+            if unknown > 2 or not (_is_in_a_noun_phrase(token) or self._is_dimension(place)):
                 break
         return None
 

@@ -2,7 +2,7 @@
 
 from verifier.document.facts import Quality, Trait
 from verifier.document.notation.sizes import Rank
-from verifier.document.prose.vocabulary import Cue, Factorisation, Language, Meaning, Noun
+from verifier.document.prose.vocabulary import Cue, Factorisation, Frame, Language, Meaning, Noun
 
 _DROP = """(neglect|ignore|drop|discard|omit|disregard|suppress|leave out|throw away|neglecting
     |ignoring|dropping|discarding|omitting|disregarding|suppressing|leaving out|throwing away
@@ -165,6 +165,7 @@ _WORDS: dict[Meaning, str] = {
         still, without loss of generality, not only, nothing but, none other than, no matter,
         not (hard|difficult) to (see|show|check|verify)""",
     Cue.UNKNOWN: """negative (log|gradient|class|example|examples|binomial|entropy),
+        linearly independent, linear independence,
         square root(|s), positive (class|example|examples|part), off diagonal,
         the square (of|term), (complete|completes|completed) the square,
         mean square, least square(|s), chi square, diagonal (entry|entries|element|elements),
@@ -265,6 +266,50 @@ _WORDS: dict[Meaning, str] = {
 
 ENGLISH = Language(_WORDS, {Cue.VARIABLE: "(does not|doesn t|do not) (appear|occur|enter)"})
 
+_PART = r"(?:sub)?sections?|chapters?|lectures?|posts?|parts?|notes?|articles?|weeks?|appendix"
+_OTHER = r"(?:the |a |our )?(?:next|later|future|subsequent|previous|preceding|earlier|last)"
+_SHOW = "show|prove|verify|check|confirm|establish|demonstrate|test"
+_CASES = "cases|applications|problems|models|settings|situations"
+FRAMES = {
+    Frame.ELSEWHERE: (
+        r"^(?:only |much )?(?:later|afterwards|previously|earlier|formerly|originally|initially)"
+        r"|(?:will|shall|ll|we) (?:later|eventually|previously)|next time|last time|last week"
+        r"|(?:so|thus) far|(?:until|up to|up until|till) (?:now|this point)|hitherto"
+        rf"|(?:in|^) ?{_OTHER} (?:{_PART})|in (?:{_PART}) \S+ (?:, )?we (?:will|shall|ll)"
+        rf"|in (?:some|many|most|certain|other) (?:\w+ )?(?:{_CASES})|^were §|^had §"
+        r"|(?:repeat|redo) (?:this|the \w+)|as an exercise|(?:will|shall) see later"
+    ),
+    Frame.DEFERRED: (
+        rf"(?:in|to|until) {_OTHER} (?:{_PART})|(?:is|are) (?:\w+ed|left|taken up) (?:later|below)"
+        r"|left (?:to the reader|as an exercise)|only in the (?:\w+ ){1,3}case"
+        rf"|in (?:some|many|most|certain) (?:\w+ )?(?:{_CASES})"
+    ),
+    Frame.RECALLED: (
+        r"showed|shown|saw|seen|proved|proven|found|derived|established|defined|introduced|obtained"
+        r"|recall|remember|know|learned|learnt|noted|^as|as in|like in|again|still|this and"
+    ),
+    Frame.PRESENT: "here|now|today|for now|for the moment|this time|this section|from now on",
+    Frame.SOUGHT: (
+        rf"(?:want|wish|need|have|remains|aim|like|going|is|suffices|order|asked) to (?:{_SHOW})"
+        rf"|(?:will|shall|ll|must|we now|we first|we next|let us|let s) (?:now |first )?(?:{_SHOW})"
+        rf"|^(?:to |now |first |next )?(?:{_SHOW}) that|(?:goal|aim) is to|(?:will|shall) see that"
+    ),
+    Frame.DOUBTED: r"(?:test|testing|reject|rejects) the (?:null )?hypothesis|to know (?:when|if)",
+    Frame.INSTANCE: r"(?:for example|for instance|e g|such as|say)$",
+    Frame.TENTATIVE: (
+        r"first|for now|for the moment|to begin|to start|warm up|temporarily"
+        r"|(?:special|simple|simplest|easy|easiest) case"
+    ),
+    Frame.GENERAL: r"^(?:but |now )?(?:in general|more generally|generally)",
+    Frame.UNRESTRICTED: (
+        r"^(?:but |now )?(?:in|for|(?:re)?turning to|back to|consider) the general (?:case|setting)"
+        r"|^in full generality"
+    ),
+}
+
+DEFINITE = frozenset({"the", "this", "these", "that", "those", "our", "its", "their", "both"})
+INDEFINITE = frozenset({"a", "an", "some"})
+REAL = frozenset({"real", "real number", "real numbers", "reals"})
 FIXING = frozenset({"fix", "fixing"})
 """These introduce a name as "let" does, and say that it is not random."""
 DEMONSTRATIVES = frozenset({"this", "these", "those"})

@@ -2,7 +2,7 @@
 
 from verifier.document.facts import Quality, Trait
 from verifier.document.notation.sizes import Rank
-from verifier.document.prose.vocabulary import Cue, Factorisation, Language, Meaning, Noun
+from verifier.document.prose.vocabulary import Cue, Factorisation, Frame, Language, Meaning, Noun
 
 _WORDS: dict[Meaning, str] = {
     Cue.DEFINE: "定義(する|します|される)",
@@ -120,6 +120,17 @@ _FOLLOWING: dict[Meaning, str] = {
 }
 
 JAPANESE = Language(_WORDS, _FOLLOWING)
+
+FRAMES = {
+    Frame.ELSEWHERE: "^(?:後で|あとで|後ほど|これまで|今まで)|次の?[節章回]|前の?[節章回]では",
+    Frame.DEFERRED: "後述|後で扱|次の?[節章回]で|演習(?:問題)?と",
+    Frame.RECALLED: "示した|見た|定義した|導いた|求めた|同様",
+    Frame.PRESENT: "ここで|今度は|本節|この節",
+    Frame.INSTANCE: "(?:例えば|たとえば)$",
+    Frame.TENTATIVE: "まず|はじめに|簡単な場合",
+    Frame.GENERAL: "^一般に",
+    Frame.UNRESTRICTED: "^(?:次に)?一般の場合",
+}
 
 NEGATING_PREFIXES = ("非",)
 

@@ -106,6 +106,28 @@ NEGATIONS = (Cue.NOT, Cue.UNTRUE, Cue.FAILS)
 HEDGES = (Cue.HEDGE, Cue.OTHERS)
 
 
+class Frame(Enum):
+    """What a phrase says of the standing of the words near it. Its spellings are patterns."""
+
+    ELSEWHERE = auto()
+    """What follows holds at another place, or in some cases only."""
+    DEFERRED = auto()
+    """The same, of what stands before it."""
+    RECALLED = auto()
+    """What was shown or defined elsewhere holds here too."""
+    PRESENT = auto()
+    """The sentence comes back to the matter at hand."""
+    SOUGHT = auto()
+    DOUBTED = auto()
+    INSTANCE = auto()
+    TENTATIVE = auto()
+    """A case is taken first, and will be left."""
+    GENERAL = auto()
+    """It leaves such a case."""
+    UNRESTRICTED = auto()
+    """It leaves the latest assumption, tentative or not."""
+
+
 class Noun(Enum):
     """A kind of thing whose qualities go with it for as long as its name does."""
 

@@ -39,6 +39,7 @@ from verifier.elaborate.drafts import (
 )
 from verifier.elaborate.expressions import lists, marks
 from verifier.elaborate.expressions.progressions import is_gap
+from verifier.elaborate.properties import NEED_A_SQUARE
 from verifier.elaborate.shapes.entrywise import by_entries
 from verifier.reading.printing import unicode
 from verifier.reading.syntax import Kind, Node
@@ -132,11 +133,23 @@ def power(context: Context, node: Node) -> Draft:
     if use and (choices := _choices(context, use, exponent)):
         return choices
     value = context.read(base)
+    if use and is_minus_one(unbracketed(exponent)) and _is_a_design(context, use):
+        context.work.needs[f"${use.name}$ is square"] = None
     if _is_matrix_entry(value) and is_minus_one(unbracketed(exponent)):
         # `A^{-1}_{ij}` is an entry of the inverse, and `A_{ij}^{-1}` only if A is bold.
         if (use and use.name.bold) or exponent.span.start < base.args[-1].span.start:
             return draft(Op.ENTRY, draft(Op.INVERSE, value.args[0]), *value.args[1:])
     return raised(context, value, exponent)
+
+
+def _is_a_design(context: Context, use: Use) -> bool:
+    """The X of XᵀX, where nothing has been said that would let it have an inverse."""
+    work = context.work
+    if use.name.base not in conventions.DESIGNS or use.subscripts or work.declared.knows(use.slot):
+        return False
+    sort = work.setting.sort(use.slot)
+    is_square = work.setting.facts.has(use.name, Quality.INVERTIBLE, *NEED_A_SQUARE)
+    return work.usage.is_oblong(use.name) and not (is_square or (sort and sort.body.shape))
 
 
 def _is_matrix_entry(value: Draft) -> bool:

@@ -163,6 +163,9 @@ class Randomness:
     def among(self, symbols: Sequence[Draft]) -> list[Draft]:
         """Nobody averages a constant, unless it stands outside the average too."""
         found = [each for each in symbols if self.is_random(each)]
+        for name in (family_of(each) for each in symbols if each not in found):
+            if self._context.work.usage.is_distributed(name) and name not in self._points:
+                self.suppose_constant(name)
         if found or any(map(self.is_certain, symbols)):
             return found
         others = (each for each in symbols if family_of(each) not in self._outside | self._points)
