@@ -6,6 +6,8 @@ from tests.support import verdicts
 
 MIRROR = r"\nabla_v (v^T M v) = 2 M v"
 PRODUCT = "E[U V] = E[U] E[V]"
+UNITARY = "M^T M v = v"
+CENTRED = "Var(U) = E[U^2]"
 SQUARE = "Let $M$ be a square matrix. "
 RANDOM = "Let $U$ and $V$ be random variables. "
 
@@ -43,6 +45,36 @@ TWINS = [
     ("Let $y > 0$. «Also¦Now» let $y$ be real.", r"\sqrt{y^2} = y"),
     ("«Take the weight $w$.¦Take $p(w | D)$.» Let $X$ be random.", "E[w^2 X] = w^2 E[X]"),
     (r"Let $X$ be random. We «scale by¦average over» $\tau$.", r"E[\tau X] = \tau E[X]"),
+    (
+        "Let $M$ be a symmetric matrix.\n\n«Further let¦Let» $M$ be an $n \\times n$ matrix.",
+        MIRROR,
+    ),
+    (
+        SQUARE + "Suppose $M^T = M$.\n\n«We go on¦We reuse the letter»: $M$ is the kernel matrix.",
+        MIRROR,
+    ),
+    ("$M$ を対称行列とする。\n\n«さらに¦記号を改めて»、$M$ を $n$ 次正方行列とする。", MIRROR),
+    ("Let «$M$ and $K$¦$K$ and $M$» be symmetric and triangular matrices, respectively.", MIRROR),
+    (
+        "# A\n\nLet $M$ be a symmetric matrix.\n\n# B\n\nWe «¦do not» keep the same assumptions.",
+        MIRROR,
+    ),
+    ("Let $M$ be a symmetric matrix. After a step $M$ «keeps¦stops» being symmetric.", MIRROR),
+    (SQUARE + "We note that $M$ is orthogonal«¦ to our topic».", UNITARY),
+    (
+        "Let $y$ be real.\n\nCase 1: $y < 0$. Easy.\n\nCase 2: $y > 0$. Easy.\n\n«So¦In all cases»",
+        r"\sqrt{y^2} = y",
+    ),
+    (
+        "Let $K$ and $M$ be square matrices.\n\n**Example.** We set $M = K + K^T$.\n\n"
+        "«Hence¦**Training.** Now»",
+        MIRROR,
+    ),
+    (
+        RANDOM + "Let $W$ be random. $U$ is independent of $W$ «and¦but not» of $V$.",
+        PRODUCT,
+    ),
+    (RANDOM + "Shifts do no harm, so «we may take $U$ to have¦$V$ has» mean zero.", CENTRED),
     ("«Let $X$ be invertible.¦We simplify.»", "(X^T X)^{-1} X^T t = X^{-1} t"),
     (
         r"«Let $\Sigma$ and $\Lambda$ be scalars.¦We reorder.»",

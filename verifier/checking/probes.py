@@ -34,11 +34,14 @@ def moves_with(statement: Statement, symbol: Symbol, engines: Engines) -> bool:
     side = next((each for each in statement.claim.args[:2] if symbol in each.free), None)
     bounds = tuple(x for x in statement.assumptions if x.op != Op.EQUAL or symbol not in x.free)
     may_cancel = any(each.op == Op.EQUAL for each in bounds)
-    if side is None or (
-        _REMOVING.isdisjoint(each.op for each in subterms(side)) and not may_cancel
-    ):
+    if side is None or not (may_cancel or any(_may_lose(x, symbol) for x in subterms(side))):
         return True
     return _moves(side, [symbol], replace(statement, assumptions=bounds), engines)
+
+
+def _may_lose(term: Term, symbol: Symbol) -> bool:
+    is_repeated = term.op == Op.ADD and sum(symbol in each.free for each in term.args) > 1
+    return is_repeated or term.op in _REMOVING
 
 
 def is_lopsided(statement: Statement, engines: Engines) -> bool:

@@ -195,7 +195,7 @@ class _Builder:
         if fact.scope.end != EVERYWHERE.end or not isinstance(body, Sort | Property):
             return fact
         name = body.slot.name if isinstance(body, Sort) else body.subjects[0].name
-        is_new = isinstance(body, Property) and body.quality is Quality.NEW
+        is_new = isinstance(body, Property) and body.quality in (Quality.NEW, Quality.RENEWED)
         is_sort = isinstance(body, Sort) or not self._sentences[fact.origin.sentence].says(
             Cue.THROUGHOUT
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby, product, takewhile
+from itertools import groupby, product, takewhile
 from typing import Any
 
 from verifier.document import conventions
@@ -12,6 +12,7 @@ from verifier.document.factorisations import factors
 from verifier.document.facts import (
     EVERYWHERE,
     FREEING,
+    KINDS,
     Dependence,
     DroppedConstant,
     Fact,
@@ -28,12 +29,12 @@ from verifier.document.facts import (
 )
 from verifier.document.functions import behaviours
 from verifier.document.given import is_given
+from verifier.document.introductions import Introduction, Introductions
 from verifier.document.memberships import membership
 from verifier.document.notation.definitions import with_indices
 from verifier.document.notation.forms import is_literal, is_side_condition, names_something
 from verifier.document.notation.laws import Law
 from verifier.document.notation.names import (
-    Name,
     Slot,
     Use,
     bases_in,
@@ -47,14 +48,14 @@ from verifier.document.notation.sizes import Rank, shape_of_set
 from verifier.document.orders import DEGREES, stated_order, tendencies
 from verifier.document.prose.chance import said_in
 from verifier.document.prose.descriptions import Description, Grammar, subjects_of
-from verifier.document.prose.english import DEFINITE, FIXING, INDEFINITE
+from verifier.document.prose.english import DEFINITE
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.marked import Marked, Said
 from verifier.document.prose.ranges import Bound, bounds_in
 from verifier.document.prose.sentences import Mention, Sentence, Token
-from verifier.document.prose.standing import is_an_instance, is_elsewhere, is_sought
+from verifier.document.prose.standing import is_an_instance, is_elsewhere, is_sought, says
 from verifier.document.prose.unexplained import unexplained
-from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Factorisation, Noun
+from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Factorisation, Frame, Noun
 from verifier.document.randomness import (
     Cumulative,
     Distribution,
@@ -67,7 +68,7 @@ from verifier.document.randomness import (
     Takes,
 )
 from verifier.document.scopes import Scopes
-from verifier.document.usage import Usage, roots
+from verifier.document.usage import Usage
 from verifier.reading.syntax import Kind, Node
 
 _NOUNS = {
@@ -82,11 +83,7 @@ _TOGETHER = (
     *(Quality.ORTHOGONAL, Quality.ORTHONORMAL, Quality.COMMUTING),
     *(Quality.INDEPENDENT, Quality.IDENTICAL),
 )
-_LASTING = (
-    *(Quality.RANDOM, Quality.FUNCTION, Quality.SQUARE, Quality.INTEGER, Quality.COMPLEX),
-    *(Noun.COVARIANCE, Noun.SCALE, Noun.COUNT),
-)
-"""These are sorts, and last as long as the name does."""
+_LASTING = (*KINDS, Noun.COVARIANCE, Noun.SCALE, Noun.COUNT)
 _QUALIFYING = (Cue.IF, Cue.WHERE, Cue.WITH, Cue.BECAUSE, Cue.SUPPOSE, Cue.BACK, Cue.WHICH)
 _CLAUSE_OPENERS = (*_QUALIFYING, Cue.LET, Cue.CONSIDER, Cue.THEN, Cue.SO, Cue.COLON, Cue.BUT)
 _SETTING = (*_QUALIFYING, Cue.LET, Cue.CONSIDER, Cue.DEFINE, Cue.NAME, Cue.WE, Cue.THEN, Cue.SO)
@@ -102,16 +99,15 @@ class Described:
         self._scopes, self._usage = scopes, usage
         self._topic: list[Node] = []
         self._marked = Marked()
-        self._sections: dict[Name, int] = {}
-        """In which section the earlier sentences last had each name."""
+        self._introductions = Introductions(scopes)
 
     def facts(self, sentence: Sentence) -> list[Fact[Any]]:
         grammar = Grammar(sentence, self._topic)
         self._topic = next(filter(None, map(subjects_of, sentence.tokens)), [])
-        descriptions = list(grammar.descriptions())
+        descriptions = grammar.descriptions()
         found = [fact for each in descriptions for fact in self._about(sentence, each)]
-        found += (fact for each in descriptions for fact in self._anew(sentence, each))
-        found += self._introductions(sentence, grammar)
+        for introduction in self._introductions.of(sentence, grammar, descriptions):
+            found += self._introduced(sentence, introduction)
         found += (
             fact for each in bounds_in(sentence, grammar) for fact in self._bounds(sentence, each)
         )
@@ -140,8 +136,7 @@ class Described:
             found.append(self._fact(sentence, 0, unusual, [use.name.base], scope))
         if retraction := self._scopes.retraction(sentence):
             found += self._denials(found, retraction)
-        names = (names_in(*roots(each.formula)) for each in sentence.mentions)
-        self._sections |= dict.fromkeys(chain.from_iterable(names), self._scopes.section(sentence))
+        self._introductions.note(sentence)
         return found
 
     def _denials(self, facts: Sequence[Fact[Any]], retraction: Sentence) -> list[Fact[Any]]:
@@ -240,14 +235,11 @@ class Described:
 
     def _narrows(self, sentence: Sentence, said: Description) -> bool:
         """ "Smith treats symmetric A" picks a case of a letter in use, and does not set it."""
-        if said.article in (None, *DEFINITE) or not self._is_in_use(sentence, said.subjects):
+        is_in_use = self._introductions.is_in_use(sentence, said.subjects)
+        if said.article in (None, *DEFINITE) or not is_in_use:
             return False
         is_set = any(each.meaning in _SETTING for each in sentence.tokens[: said.position])
         return not is_set or is_an_instance(sentence, said.start)
-
-    def _is_in_use(self, sentence: Sentence, nodes: Sequence[Node]) -> bool:
-        section = self._scopes.section(sentence)
-        return any(self._sections.get(each) == section for each in names_in(*nodes))
 
     def _of_functions(self, sentence: Sentence, grammar: Grammar) -> Iterator[Fact[Any]]:
         for position, said in behaviours(sentence, self._usage):
@@ -269,7 +261,9 @@ class Described:
             fact = self._fact(sentence, said.position, Remark(None, quality), [], scope)
             yield replace(fact, denied=said.denied)
         scope = Scope(sentence.start, EVERYWHERE.end)
-        for use in uses if not said.denied else ():
+        is_deferred = sentence.says(Cue.SUPPOSE) and says(Frame.PROMISED, sentence.tokens)
+        is_deferred = is_deferred and is_elsewhere(sentence, said.position)
+        for use in uses if not (said.denied or is_deferred) else ():
             remark = Remark(use.labelled().name, quality)
             yield self._fact(sentence, said.position, remark, [use.name.base], scope)
 
@@ -294,32 +288,11 @@ class Described:
                 letters = bases_in(link.left, link.right) - conventions.CONSTANTS
                 yield self._fact(sentence, position, Relation(link), sorted(letters), scope)
 
-    def _anew(self, sentence: Sentence, said: Description) -> Iterator[Fact[Any]]:
-        """ "A matrix A" in another section is another matrix."""
-        if isinstance(said.attribute, Rank) and said.article in INDEFINITE and not said.denied:
-            scope = Scope(sentence.start, self._scopes.block_end(sentence))
-            for use in (
-                () if self._is_in_use(sentence, said.subjects) else self._uses(said.subjects)
-            ):
-                if use.name in self._sections:
-                    body = Property(Quality.NEW, (use,))
-                    yield self._fact(sentence, said.position, body, [use.name.base], scope)
-
-    def _introductions(self, sentence: Sentence, grammar: Grammar) -> Iterator[Fact[Any]]:
-        """ "Let A be", and "let A ∈ …"."""
-        scope = Scope(sentence.start, EVERYWHERE.end)
-        for position, token in enumerate(sentence.tokens):
-            if token.meaning is not Cue.LET or (isinstance(token, Word) and token.follows):
-                continue
-            following = sentence.tokens[position + 1 : position + 2]
-            if not following or not isinstance(following[0], Mention):
-                continue
-            if following[0].chain is None or following[0].chain.links[0].sign == "∈":
-                for use in self._uses(grammar.names_after(position)):
-                    is_fixed = isinstance(token, Word) and token.text.lower() in FIXING
-                    for quality in (Quality.NEW, Quality.FIXED)[: 1 + is_fixed]:
-                        body = Property(quality, (use,))
-                        yield self._fact(sentence, position, body, [use.name.base], scope)
+    def _introduced(self, sentence: Sentence, said: Introduction) -> Iterator[Fact[Any]]:
+        end = EVERYWHERE.end if said.lasts else self._scopes.block_end(sentence)
+        for use in self._uses(said.subjects):
+            body, scope = Property(said.quality, (use,)), Scope(sentence.start, end)
+            yield self._fact(sentence, said.position, body, [use.name.base], scope)
 
     def _from_cue(
         self, sentence: Sentence, grammar: Grammar, word: Word, position: int

@@ -89,9 +89,13 @@ class Quality(Enum):
     QUANTIFIED = "any value in its range"
     NEW = "introduced anew"
     """Nothing that an earlier section said of the letter holds of it."""
+    RENEWED = "described anew"
+    """The qualities that this section has given the letter may have been another thing's."""
 
 
-FREEING = (Quality.ARBITRARY, Quality.QUANTIFIED, Quality.NEW)
+FREEING = (Quality.ARBITRARY, Quality.QUANTIFIED, Quality.NEW, Quality.RENEWED)
+KINDS = (Quality.RANDOM, Quality.FUNCTION, Quality.SQUARE, Quality.INTEGER, Quality.COMPLEX)
+"""These are sorts, and last as long as the name does."""
 _EXCLUSIVE = (
     {Quality.BINARY, Quality.SIGN, Quality.POSITIVE, Quality.NEGATIVE},
     {Quality.BINARY, Quality.SIGN, Quality.PROBABILITY},

@@ -14,6 +14,7 @@ from verifier.document.notation.names import Name, Slot, use_of, uses_in
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence
 from verifier.document.prose.vocabulary import Cue
+from verifier.document.visibility import hides
 from verifier.reading.document import BlockKind
 from verifier.reading.syntax import Node
 
@@ -101,6 +102,9 @@ class Memory:
     def note(self, fact: Fact[Any], sentence: Sentence, *, defines: bool = False) -> None:
         is_meaning = defines or fact.scope.end == EVERYWHERE.end
         self.distributed.note(fact)
+        if isinstance(fact.body, Property) and fact.body.quality is Quality.RENEWED:
+            kept = [each for each in self.equations if not hides(fact, each.fact)]
+            self.equations = deque(kept, maxlen=_EQUATIONS)
         match fact.body:
             case Definition() as definition if is_meaning:
                 is_statement = fact.rests_on and sentence.block.kind is BlockKind.THEOREM

@@ -115,6 +115,7 @@ class Scopes:
             self._sections.append(self._sections[-1] if is_same else sentence.start)
             section = own
         self._join_proofs()
+        self._join_sections()
         self._retractions = dict(_retractions(sentences))
 
     def _join_proofs(self) -> None:
@@ -127,6 +128,19 @@ class Scopes:
                 if extent.start - self._extents[theorem].end < 3:
                     self._extents[theorem] = self._extents[theorem]._replace(end=extent.end)
                 theorem = None
+
+    def _join_sections(self) -> None:
+        """A section that keeps the assumptions of the one before is part of that one."""
+        for sentence in self._sentences:
+            own, start = sentence.block, self.section(sentence)
+            if own.kind is not BlockKind.SECTION or not says(Frame.KEEPING, sentence.tokens):
+                continue
+            first = self._sections.index(start)
+            if not first or sentence.says(Cue.NOT):
+                continue
+            for block in enclosing(self._sentences[first - 1].block):
+                if block.kind is BlockKind.SECTION and block not in enclosing(own):
+                    self._extents[block] = self._extents[block]._replace(end=self._extents[own].end)
 
     def origin(self, sentence: Sentence, offset: int, place: int, how: How = How.STATED) -> Origin:
         return Origin(how, sentence.source, offset, place, sentence.number, self.section(sentence))

@@ -57,7 +57,8 @@ from verifier.document.prose.standing import is_elsewhere
 from verifier.document.prose.vocabulary import Cue
 from verifier.document.remarks import has_a_claim, is_a_remark, names_a_point
 from verifier.document.roles import Casting, Occurrence, Role
-from verifier.document.scopes import Scopes
+from verifier.document.scopes import Scopes, enclosing
+from verifier.reading.structure.openers import is_an_instance
 from verifier.reading.syntax import Kind, Link, Node
 
 _PROVISOS = (Cue.IF, Cue.SUBSTITUTE)
@@ -259,6 +260,10 @@ class Stated:
         call = call_of(definition.body)
         is_equated = call is not None and bool(call.arguments and definition.use.arguments)
         is_assumed |= is_equated and at.memory.is_mentioned(definition.use.name)
+        is_in_an_instance = any(
+            is_an_instance(x.kind, x.name) for x in enclosing(at.sentence.block)
+        )
+        is_assumed |= is_in_an_instance and at.memory.is_described(definition.use.name)
         return is_a_sibling or is_assumed or at.sentence.says(Cue.LOCALLY, Cue.OTHERS)
 
     def _ranges(self, definition: Definition) -> tuple[Link, ...]:

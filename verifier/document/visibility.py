@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from verifier.document.facts import (
     FREEING,
+    KINDS,
     Behaviour,
     Dependence,
     Fact,
@@ -241,6 +242,12 @@ def _frees(new: Fact[Property], old: Fact[Any]) -> bool:
     name, body = new.body.subjects[0].labelled().name, old.body
     if old.origin.sentence >= new.origin.sentence and old.origin.how is not How.CONVENTION:
         return False
+    if new.body.quality is Quality.RENEWED:
+        is_stated = old.origin.how is How.STATED
+        is_a_quality = (
+            type(body) is Property and body.quality not in KINDS and _describes(body, name)
+        )
+        return is_stated and (is_a_quality or (type(body) is Relation and len(old.about) == 1))
     if type(body) is Definition:
         is_value = is_literal(body.body)
         is_freed = new.body.quality is not Quality.QUANTIFIED or is_value

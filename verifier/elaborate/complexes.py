@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from verifier.document import conventions
-from verifier.document.facts import Quality, Relation
+from verifier.document.facts import FREEING, Quality, Relation
 from verifier.document.notation.names import Name, Slot, Use, bases_in, use_of
 from verifier.elaborate.context import Context, Work
 from verifier.elaborate.drafts import Draft, Pending, Unknown, draft, named
@@ -111,4 +111,4 @@ def symbol(work: Work, real: Draft) -> Draft:
     return named(str(own.name) + fields, value, *real.args)
 
 
-_SILENT = (Quality.COMPLEX, Quality.NEW, Quality.ARBITRARY, Quality.QUANTIFIED)
+_SILENT = (Quality.COMPLEX, *FREEING)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from dataclasses import replace
+from itertools import chain, pairwise, product
 
 from verifier.document import conventions
 from verifier.document.notation.builtins import DEVIATION, DISTRIBUTIONS, formula
@@ -139,6 +140,10 @@ def _independence(at: Marked) -> Iterator[Said]:
             linear="correlated" in match[0] and not denied,
         )
         yield Said(body, [each for group in groups for each in group], denied)
+        rest = after[partner.end() :] if partner else ""
+        if further := re.match(rf"(?: ,)? and(?: also)? {joining} ({RUN})", rest):
+            second_pair = (groups[0], tuple(at.names(further[1])))
+            yield Said(replace(body, groups=second_pair), [*chain(*second_pair)], denied)
         for one, other in pairwise(groups) if body.linear else ():
             yield moment("Cov", (one[0], other[0]), formula("0"))
 

@@ -20,10 +20,12 @@ from verifier.document.prose.english import (
     POSSESSIVES,
     POSSIBLE,
     REAL,
+    TOWARDS,
 )
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence, Token, follows
-from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Noun
+from verifier.document.prose.standing import says
+from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Frame, Noun
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import ONE, Shape
 
@@ -107,14 +109,30 @@ def _is_in_a_noun_phrase(token: Token) -> bool:
     return is_attribute(token) or token.meaning in (*_MODIFIERS, Cue.UNKNOWN)
 
 
+def _its_own(said: Description, found: Sequence[Description]) -> Description:
+    """ "A and B are symmetric and diagonal, respectively" says one thing of each."""
+    kind = type(said.attribute)
+    alike = [x for x in found if x.subjects == said.subjects and type(x.attribute) is kind]
+    if min(len(alike), len(said.subjects)) < 2:
+        return said
+    if len(alike) != len(said.subjects):
+        return said._replace(is_hedged=True)
+    return said._replace(subjects=(said.subjects[alike.index(said)],))
+
+
 class Grammar:
     """One sentence. `topic` is what an "it" at its start refers to."""
 
     def __init__(self, sentence: Sentence, topic: Sequence[Node]) -> None:
         self._tokens = sentence.tokens
         self._topic = list(topic)
+        self._is_respective = says(Frame.RESPECTIVE, sentence.tokens)
 
-    def descriptions(self) -> Iterator[Description]:
+    def descriptions(self) -> list[Description]:
+        found = list(self._descriptions())
+        return [_its_own(each, found) for each in found] if self._is_respective else found
+
+    def _descriptions(self) -> Iterator[Description]:
         last: Description | None = None
         for position, word in enumerate(self._tokens):
             if isinstance(word, Word) and (attribute := self._attribute(position)) is not None:
@@ -167,10 +185,10 @@ class Grammar:
             attribute, subjects = (whole, subjects) if whole else (attribute, [])
         if attribute in _MUTUAL and subjects and self._has_partner(position):
             near = map(subjects_of, self._tokens[position + 2 : position + _PARTNER])
-            subjects = [
-                *subjects,
-                *(self.names_after(position + 1) or next(filter(None, near), [])),
-            ]
+            partners = self.names_after(position + 1) or next(filter(None, near), [])
+            # "This is orthogonal to our argument" is a figure of speech.
+            is_figurative = not (partners or subjects[1:]) and self._is_towards_words(position)
+            subjects = [] if is_figurative else [*subjects, *partners]
         denials = sum(each.meaning in NEGATIONS and not follows(each) for each in clause)
         denied = word.negated or bool(denials) or self._is_denied_after(position)
         if isinstance(attribute, Rank) and position and is_attribute(self._tokens[position - 1]):
@@ -220,6 +238,11 @@ class Grammar:
     def _has_partner(self, position: int) -> bool:
         following = self._tokens[position + 1 : position + 2]
         return any(each.meaning in (Cue.PREPOSITION, Cue.WITH, Cue.OF) for each in following)
+
+    def _is_towards_words(self, position: int) -> bool:
+        rest = self._tokens[position + 1 :]
+        phrase = list(takewhile(lambda each: each.meaning not in _CLAUSE_EDGES, rest))
+        return _says(rest[0], TOWARDS) and all(isinstance(each, Word) for each in phrase)
 
     def _clause(self, position: int) -> Sequence[Token]:
         start = position

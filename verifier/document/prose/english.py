@@ -20,12 +20,13 @@ def _order(ordinals: str) -> str:
 _WORDS: dict[Meaning, str] = {
     Cue.LET: """let, letting, set, setting, sets, put, putting, fix, fixing, choos(e|ing), pick,
         chosen, initiali(s|z)(e|ed)""",
-    Cue.CONSIDER: "consider, considering, take, taking, start(|ing) (from|with), begin with",
+    Cue.CONSIDER: "consider, considering, (|may )take, taking, start(|ing) (from|with), begin with",
     Cue.DEFINE: """defin(e|es|ed|ing), (is|are|be) defined (as|by|to be), redefin(e|ed|ing),
         denot(e|ed|ing), introduc(e|ed|ing), abbreviat(e|ed|ing)""",
     Cue.NAME: """write, writing, call, called, known as, notation, shorthand, definition, namely,
         model(|led|ed) (as|by), update(|s), update rule""",
     Cue.SUPPOSE: """suppos(e|ing), pretend(|ing), assum(e|es|ed|ing), assumption(|s), given that,
+        (may|can) (assume|suppose),
         requir(e|es|ing), requirement,
         subject to, s t, such that, constraint(|s), constrain(|ed), condition(|s),
         impos(e|es|ed|ing), demand(|ing), hypothesis, insist, enforc(e|es|ing), must satisfy,
@@ -126,7 +127,7 @@ _WORDS: dict[Meaning, str] = {
         relax(|es|ed|ing), abandon(|s|ed|ing), lift(s|ed|ing), remov(e|es|ed|ing), giv(e|ing) up,
         unless, (won|wouldn|can|couldn|wasn|weren|hasn|haven|didn|shouldn|mustn) t, hardly,
         scarcely, rarely, seldom, anything but, far from, lack(|s|ing), violat(e|es|ed|ing),
-        destroy(|s|ed), los(e|es), break(|s), ceas(e|es) to, refrain from,
+        destroy(|s|ed), los(e|es), stop(|s|ped) being, break(|s), ceas(e|es) to, refrain from,
         no (reason|need|guarantee) for""",
     Cue.OTHERS: """would be, naive(|ly), tempting, ideally, traditionally, classically, wish, hope,
         pretends,
@@ -275,7 +276,7 @@ FRAMES = {
         r"^(?:only |much )?(?:later|afterwards|previously|earlier|formerly|originally|initially)"
         r"|(?:will|shall|ll|we) (?:later|eventually|previously)|next time|last time|last week"
         r"|(?:so|thus) far|(?:until|up to|up until|till) (?:now|this point)|hitherto"
-        rf"|(?:in|^) ?{_OTHER} (?:{_PART})|in (?:{_PART}) \S+ (?:, )?we (?:will|shall|ll)"
+        rf"|(?:in|^) ?{_OTHER} (?:{_PART})|in (?:{_PART}) ?\S* (?:, )?we (?:will|shall|ll)"
         rf"|in (?:some|many|most|certain|other) (?:\w+ )?(?:{_CASES})|^were §|^had §"
         r"|(?:repeat|redo) (?:this|the \w+)|as an exercise|(?:will|shall) see later"
     ),
@@ -289,6 +290,21 @@ FRAMES = {
         r"|recall|remember|know|learned|learnt|noted|^as|as in|like in|again|still|this and"
     ),
     Frame.PRESENT: "here|now|today|for now|for the moment|this time|this section|from now on",
+    Frame.PROMISED: "will|shall|ll|later|next",
+    Frame.SAME: (
+        r"also|further|furthermore|moreover|in addition|additionally|again|still|same|above|such a"
+        r"|as (?:before|in)|recall|remember"
+    ),
+    Frame.RENAMING: (
+        r"(?:from (?:now|here) on|henceforth|now|this time) (?:, )?§ (?:stands for|denotes|is the)"
+        r"|§ now (?:stands? for|denotes?)|§ is now (?:a|an|the)|reus(?:e|ing) the (?:letter|symbol)"
+    ),
+    Frame.KEEPING: (
+        r"(?:(?<!not )keep|keeping|retain|retaining|same|continue with|continuing with|stay in) "
+        r"(?:\w+ ){0,2}(?:assumptions|hypotheses|setting|set ?up)"
+        r"|(?:assumptions|hypotheses|setting|set ?up) (?:are |is )?as (?:above|before)"
+    ),
+    Frame.RESPECTIVE: "respectively|resp",
     Frame.SOUGHT: (
         rf"(?:want|wish|need|have|remains|aim|like|going|is|suffices|order|asked) to (?:{_SHOW})"
         rf"|(?:will|shall|ll|must|we now|we first|we next|let us|let s) (?:now |first )?(?:{_SHOW})"
@@ -323,6 +339,7 @@ POINTING = frozenset({"at", "by"})
 ASKING = frozenset({"Is", "Are"})
 """A sentence that opens with one of these states nothing."""
 PLACING = "at"
+TOWARDS = "to"
 LOCATING = frozenset({PLACING, "when"})
 CHOOSING = frozenset(
     {"if", "when", "whenever", "provided", "assume", "assuming", "suppose", "pretend", "pretending"}

@@ -27,7 +27,7 @@ _WORDS: dict[Meaning, str] = {
     Cue.SECOND_ORDER: "(2|二)次(近似|まで|の項まで)",
     Cue.OPTIMISE: "最(大|小|適)(化|に|値), 最尤, 最適",
     Cue.ANEW: "今度は, 改めて, あらためて, 新た, 例えば, たとえば, 別の, 一方, 代わりに, 同様に",
-    Cue.THROUGHOUT: "常に, 以下では, 以降, 以後, 今後, 全体を通して, 本(稿|記事|章)では",
+    Cue.THROUGHOUT: "常に, 以下では, 以降, 以後, 今後, 全体を通して, 本(稿|記事|章)(では|を通して)",
     Cue.LOCALLY: "この節, 本節, この例",
     Cue.BACK: "ここで, なお, 最後の(等号|変形|式|行)",
     Cue.FORWARD: "次のよう, 次の(式|通り|とおり), 以下の, 次式, 下の",
@@ -122,10 +122,14 @@ _FOLLOWING: dict[Meaning, str] = {
 JAPANESE = Language(_WORDS, _FOLLOWING)
 
 FRAMES = {
-    Frame.ELSEWHERE: "^(?:後で|あとで|後ほど|これまで|今まで)|次の?[節章回]|前の?[節章回]では",
+    Frame.ELSEWHERE: "^(?:後で|あとで|後ほど|これまで|今まで)|次の?[節章回]|前の?[節章回半]では",
     Frame.DEFERRED: "後述|後で扱|次の?[節章回]で|演習(?:問題)?と",
     Frame.RECALLED: "示した|見た|定義した|導いた|求めた|同様",
     Frame.PRESENT: "ここで|今度は|本節|この節",
+    Frame.PROMISED: "次|後で",
+    Frame.SAME: "さらに|同じ|同様|引き続き",
+    Frame.RENAMING: "記号を改|改めて|ここからは",
+    Frame.KEEPING: "(?:同じ|前節の)(?:仮定|設定)",
     Frame.INSTANCE: "(?:例えば|たとえば)$",
     Frame.TENTATIVE: "まず|はじめに|簡単な場合",
     Frame.GENERAL: "^一般に",

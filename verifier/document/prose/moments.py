@@ -44,6 +44,10 @@ def laws_in(at: Marked) -> Iterator[Said]:
         yield from _described(at, start, text[start:end])
 
 
+def _is_concluded(before: str) -> bool:
+    return bool(search(phrases.CONCLUDING, before)) and not search(phrases.TAKING, before)
+
+
 def _respectively(at: Marked) -> Iterator[Said]:
     """ "u and v are Gaussians with means a, b and variances c, d"."""
     match = search(phrases.SEVERAL_MOMENTS, at.text)
@@ -65,7 +69,7 @@ def _attributed(at: Marked) -> Iterator[Said]:
         for match in every(pattern, at.text):
             laws = [each for each in at.nodes(match["law"]) if lacks_point(each)]
             is_sure = laws and not at.is_negated(match.end())
-            is_sure = is_sure and not search(phrases.CONCLUDING, at.text[: match.start()])
+            is_sure = is_sure and not _is_concluded(at.text[: match.start()])
             for node in at.names(match["names"]) if is_sure else ():
                 yield from (Said(Law(use, laws[0]), [node]) for use in filter(None, [use_of(node)]))
 
@@ -81,7 +85,7 @@ def _described(at: Marked, start: int, clause: str) -> Iterator[Said]:
         return
     if at.is_negated(start + first.start()) or at.is_hedged(start + first.start()):
         return
-    if search(phrases.CONCLUDING, at.text[: start + first.start()]):
+    if _is_concluded(at.text[: start + first.start()]):
         return
     # In "take independent x₁, …, xₙ with mean μ", the subjects stand after the first word.
     parameter = search(_ROLES, clause) or first

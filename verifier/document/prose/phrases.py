@@ -16,6 +16,8 @@ NO_SUBJECT = (
 )
 """A name after one of these is not what the sentence is about."""
 CONCLUDING = r"then|so|hence|thus|therefore|it follows|shows? that|consequently"
+TAKING = r"(?:may|can) (?:take|assume|suppose)"
+"""After a word such as "so", this still sets something."""
 COUNTED = r"§\d+ \w+s are(?: \w+ly)?(?= $)"
 """As in "the B gradients are", where the formula only says how many."""
 GIVEN = r"given|condition(?:al|ally|ed|ing) (?:up)?on|once(?: we (?:know|fix|observe))?|knowing"

@@ -117,6 +117,13 @@ class Frame(Enum):
     """What was shown or defined elsewhere holds here too."""
     PRESENT = auto()
     """The sentence comes back to the matter at hand."""
+    PROMISED = auto()
+    SAME = auto()
+    """A letter is what it was."""
+    RENAMING = auto()
+    KEEPING = auto()
+    """A section goes on under the assumptions of the one before."""
+    RESPECTIVE = auto()
     SOUGHT = auto()
     DOUBTED = auto()
     INSTANCE = auto()

@@ -18,6 +18,7 @@ _WORDS = {
     "例 例題 演習 演習問題 問題 問 注意 例题 习题 练习 问题 注",
 }
 KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_EXAMPLES = ("example", "例")
 _SHORT_NAMES = {
     short: word
     for word, shorts in {
@@ -62,6 +63,16 @@ _CASE = re.compile(
     rf"(?:[(（]?(?P<number>{_NUMBER}|[ivx]+\b|[a-z](?=[):.]))|\$|[:：]|(?:of|when|where|if)\b)"
     r"|(?i:(?:base|first|second|third|inductive|induction) (?:case|step)) ?(?:[:.($]|\Z)"
     r"|当? ?\$ ?(?:の場合|のとき|の時|时|的情况|的情形) ?(?:[:：]|\Z))"
+)
+_MOVING_ON = re.compile(
+    r"(?i:(?:putting|combining|taking|collecting) (?:\w+ ){0,3}(?:together|cases)"
+    r"|in (?:both|either|all|each|every|any) (?:\w+ )?cases?|altogether|in summary|to sum up"
+    r"|(?:returning|(?:going |coming )?back|we (?:now )?return) to the (?:main|general))\b"
+    r"|いずれの場合|どちらの場合|以上(?:より|から|をまとめ)|综上|两种情况"
+)
+_RUN_IN_TITLE = re.compile(
+    r"(?:\*\*|__|\\textbf\{)(?!(?i:step|part|answer|hint|note|question|check|sub)|\W*\w\b)"
+    r"[^*_{}$\n]{3,60}(?:[.:](?:\*\*|__|\})|(?:\*\*|__|\})[.:])"
 )
 _END_OF_PROOF = re.compile(
     r"(?:[∎□■◻◼]|\\(?:blacksquare|square|Box|qed|qedhere|qedsymbol|QED)|\bQ\.?E\.?D|証明終了?|証明終わり"
@@ -115,3 +126,18 @@ def case_number(words: str) -> str | None:
 
 def ends_proof(text: str, span: Span) -> bool:
     return bool(_END_OF_PROOF.search(text, max(span.start, span.end - 60), span.end))
+
+
+def moves_on(words: str) -> bool:
+    """Whether a paragraph leaves the cases or the example before it, as "In both cases" does."""
+    return bool(_MOVING_ON.match(words))
+
+
+def has_a_title(text: str, start: int) -> bool:
+    """Whether a paragraph opens with a bold title, which is not that of a step or a part."""
+    return bool(_RUN_IN_TITLE.match(text, start))
+
+
+def is_an_instance(kind: BlockKind | None, name: str | None) -> bool:
+    """Whether a block is a case or an example, and no exercise or remark."""
+    return kind is BlockKind.CASE or name in _EXAMPLES

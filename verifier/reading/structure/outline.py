@@ -299,6 +299,7 @@ class Outline:
                 self.drafts.append(draft)
             return
         if draft.parts:
+            self.leave_cases(draft)
             self.place_case(draft)
             self.drafts.append(draft)
             self.next_label = None
@@ -306,6 +307,23 @@ class Outline:
             self.blocks.close(
                 self.blocks.innermost(lambda each: each.runs_on and each.kind is not BlockKind.CASE)
             )
+
+    def leave_cases(self, draft: _Draft) -> None:
+        """A case or an example that words alone opened has no mark to end it."""
+        if draft.frame is not self.blocks.top or not self.drafts:
+            return
+        words = draft.words("$")
+        is_later = self.drafts[-1].frame is draft.frame and not self.drafts[-1].heading
+        is_titled = openers.has_a_title(draft.source.text, draft.span.start)
+        if (
+            is_later
+            and openers.case_number(words) is None
+            and (is_titled or openers.moves_on(words))
+        ):
+            self.blocks.close_while(
+                lambda it: it.runs_on and openers.is_an_instance(it.kind, it.name)
+            )
+            draft.frame = self.blocks.top
 
     def place_case(self, draft: _Draft) -> None:
         number = None if draft.hidden or draft.in_table else openers.case_number(draft.words("$"))
