@@ -8,6 +8,15 @@ from tests.support import steps, verdicts
 
 # fmt: off
 DOUBTED = {
+    "how `ε` is tied to the left side": (
+        r"The reading $T$ is random. $$Var(T) = Var(a + \varepsilon) + 0$$"),
+    "`ε` may be noise of mean zero": r"$$\mathbb E[c (a + \varepsilon)] = \mathbb E[c a]$$",
+    "how `h` is tied to `u`": r"$$\prod_n p(t_n \mid u_n, w) = \prod_n p(t_n \mid h_n)$$",
+    "spelled in two ways": (
+        r"$$\mathbb E_{h \sim Q_{\phi(H \mid V)}}[\ln (q_\phi(h \mid v) p(h))]"
+        r" = \mathbb E_Q[\ln q_\phi(h \mid v) + \ln p(h)]$$"),
+    "summed over, and also stands outside": (
+        r"$$\Big(\sum_i u_i\Big) v_i = \sum_i u_i v_i$$"),
     "the set that `d` belongs to": (
         r"Let $h$ be convex and $d \in \partial h(u)$, with $u, v, d \in \mathbb R^m$. So"
         r" $$h(u) + d^T (v - u) \le h(v) + d^T d$$"),

@@ -75,6 +75,22 @@ TWINS = [
         PRODUCT,
     ),
     (RANDOM + "Shifts do no harm, so «we may take $U$ to have¦$V$ has» mean zero.", CENTRED),
+    ("確率変数 $U$ と $V$ は独立であると«仮定する¦は仮定しない»。", PRODUCT),
+    ("確率変数 $U$ と $V$ は独立である«¦という保証はない»。", PRODUCT),
+    ("行列 $M$ は«¦ほぼ»対称である。", MIRROR),
+    ("矩阵 $M$ «是对称的¦是否对称并不清楚»。", MIRROR),
+    ("随机变量 $U$ 与 $V$ «相互独立¦的独立性不成立»。", PRODUCT),
+    (RANDOM + "«Here $U$ and $V$ are independent.¦Are $U$ and $V$ independent?»", PRODUCT),
+    (RANDOM + "That $U$ and $V$ are independent is «¦not» guaranteed.", PRODUCT),
+    (
+        "Let $U$, $V$ and $W$ be «mutually¦pairwise» independent random variables.",
+        "E[U V W] = E[U] E[V] E[W]",
+    ),
+    (
+        "The input $U$ is random. The gain $V$ has variance $1$ and is independent of the "
+        "«input¦clock».",
+        PRODUCT,
+    ),
     ("«Let $X$ be invertible.¦We simplify.»", "(X^T X)^{-1} X^T t = X^{-1} t"),
     (
         r"«Let $\Sigma$ and $\Lambda$ be scalars.¦We reorder.»",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from verifier.reading.syntax import INDEX_LETTERS
+
 IDENTITY = "I"
 IDENTITIES = frozenset({IDENTITY, "𝕀", "Id"})
 ZERO_MATRIX, BOLD_ZERO_MATRIX = "𝕆", "O"
@@ -20,7 +22,7 @@ NAMED_CONSTANTS = frozenset("CcKκ")
 
 INDICES = frozenset("ijk")
 """Indices wherever they are subscripts."""
-LIKELY_INDICES = frozenset("ijklmnt")
+LIKELY_INDICES = INDEX_LETTERS
 DELTA_INDICES = frozenset("lmnpqrst")
 """Indices where they are subscripts of a Kronecker delta."""
 SIZES = frozenset("NMDKLdnmpkq")

@@ -53,7 +53,13 @@ from verifier.document.prose.lexicon import Word
 from verifier.document.prose.marked import Marked, Said
 from verifier.document.prose.ranges import Bound, bounds_in
 from verifier.document.prose.sentences import Mention, Sentence, Token
-from verifier.document.prose.standing import is_an_instance, is_elsewhere, is_sought, says
+from verifier.document.prose.standing import (
+    is_an_instance,
+    is_elsewhere,
+    is_sought,
+    is_unsettled,
+    says,
+)
 from verifier.document.prose.unexplained import unexplained
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Factorisation, Frame, Noun
 from verifier.document.randomness import (
@@ -167,8 +173,9 @@ class Described:
         lasts |= isinstance(body, SampleMoment | Cumulative)
         scope = self._scope(sentence, position, lasts=lasts)
         scope = scope._replace(start=min(scope.start, self._scopes.start(sentence)))
-        if isinstance(body, Independence) and not said.denied and is_sought(sentence, position):
-            scope = scope._replace(end=scope.start)
+        if isinstance(body, Independence) and not said.denied:
+            if is_sought(sentence, position) or is_unsettled(sentence, position):
+                scope = scope._replace(end=scope.start)
         if body == Special(None):
             scope = scope._replace(end=min(scope.end, self._scopes.next_display_end(sentence)))
         fact = self._fact(sentence, position, body, sorted(bases_in(*said.subjects)), scope)
@@ -323,7 +330,7 @@ class Described:
             scope = Scope(self._scopes.start(sentence), self._scopes.next_display_end(sentence))
             yield self._fact(sentence, position, stated_order(sentence, position), [], scope)
         elif isinstance(meaning, Factorisation):
-            scope = Scope(sentence.start, self._scopes.block_end(sentence))
+            scope = Scope(sentence.start, EVERYWHERE.end)
             said = (each for each in grammar.descriptions() if each.attribute is Quality.ARBITRARY)
             unusual = names_in(*(name for each in said for name in each.subjects))
             for each in (

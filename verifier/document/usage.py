@@ -35,7 +35,7 @@ from verifier.document.notation.names import (
 from verifier.document.notation.sizes import Rank, set_letter
 from verifier.document.notation.steps import Steps
 from verifier.reading.document import Formula
-from verifier.reading.syntax import Kind, Link, Node
+from verifier.reading.syntax import PRIME, Kind, Link, Node
 
 _CEILINGS = (inf, inf, 6.5, inf)
 """Any letter is likelier to be a matrix than a scalar is to be transposed."""
@@ -133,7 +133,17 @@ class Usage:
                 usage.sets[slot].add(section)
             for name in _outcomes_in(formula):
                 usage.distributed[name].add(section)
+        for formula, section in reversed(placed):
+            for link in reversed(_links(formula)):
+                usage._pass_on(link, section)
         return usage
+
+    def _pass_on(self, link: Link, section: int) -> None:
+        """What a vector is made of is no number either."""
+        slot = self.slot_of(link.left) if link.sign in "=≔" and use_of(link.left) else None
+        if slot and section in self.clues.get((slot, Rank.COLUMN), ()):
+            for node, rank in _of_a_vector(link.right):
+                self.suspect(node, rank, section)
 
     def suspect(self, node: Node, rank: Rank, section: int) -> None:
         if slot := self.slot_of(node):
@@ -258,6 +268,8 @@ class Usage:
         for node in (node for root in roots(formula) for node in root.walk()):
             if node.kind is Kind.BIG and node.text in ("sum", "prod"):
                 self._note_sum(*node.args)
+            elif node.kind is Kind.LETTER and node.text.endswith(PRIME):
+                self.indices.add(node.text)
             elif (
                 (use := use_of(node))
                 and use.name.base == conventions.KRONECKER_DELTA
@@ -476,6 +488,20 @@ def _by_case(node: Node) -> Iterator[tuple[Node, Rank]]:
             yield from _by_case(term)
 
 
+def _of_a_vector(node: Node) -> Iterator[tuple[Node, Rank]]:
+    """The z of `tanh(z)`, and the factors of `Rh + Bx`."""
+    node = unbracketed(node)
+    if node.kind is Kind.FUNCTION and use_of(inner := unbracketed(node.args[0])):
+        yield inner, Rank.COLUMN
+    elif node.kind in (Kind.FUNCTION, Kind.SUM, Kind.NEGATIVE):
+        for term in node.args[:1] if node.kind is Kind.FUNCTION else node.args:
+            yield from _of_a_vector(term)
+    elif node.kind is Kind.JUXTAPOSED and all(map(use_of, node.args)):
+        found = [clue for each in node.args for clue in _by_case(each)]
+        is_applied = [rank for _, rank in found] == [Rank.MATRIX, Rank.COLUMN]
+        yield from found if is_applied and any(_capitals(node.args[0])) else ()
+
+
 def _capitals(node: Node) -> Iterator[tuple[Node, Rank]]:
     node = unbracketed(node)
     if node.kind in (Kind.SUM, Kind.NEGATIVE, Kind.JUXTAPOSED):
@@ -516,8 +542,11 @@ def _clues(node: Node) -> Iterator[tuple[Node, Rank]]:
                 if below.kind is not Kind.JUXTAPOSED or len(below.args) == 2:
                     yield factor, Rank.SCALAR
         case Kind.JUXTAPOSED:
-            after = False
+            opener: Node | None = None
             for factor in node.args:
-                if after and (factor is node.args[-1] or any(_capitals(factor))):
+                is_matrix = opener and any(_capitals(factor))
+                if is_matrix or (opener and factor is node.args[-1]):
                     yield from _by_case(factor)
-                after |= factor.kind is Kind.TRANSPOSE
+                # After vᵀv, a number may follow.
+                opener = None if opener == factor and not is_matrix else opener
+                opener = factor.args[0] if factor.kind is Kind.TRANSPOSE else opener

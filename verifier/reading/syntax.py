@@ -107,6 +107,8 @@ class Kind(Enum):
     In `x_{<t}` the first side is EMPTY."""
 
 
+PRIME = "′"
+INDEX_LETTERS = frozenset("ijklmnt")
 NOT_INDEPENDENT = "\N{FORKING}"
 SIGNS = "=≔≡≈∝<≤>≥≠≻⪰≺⪯∈∉⊂⊆⊃⊇∼→←≪≫⊥" + NOT_INDEPENDENT
 """The relation signs, one character for all the spellings of each. `≔` is any defining sign, and

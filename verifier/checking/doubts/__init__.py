@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from verifier.checking.doubts import book, chance, exercise, functions, gaps, notation, symbols
+from verifier.checking.doubts import (
+    book,
+    chance,
+    exercise,
+    functions,
+    gaps,
+    notation,
+    sides,
+    symbols,
+)
 from verifier.checking.doubts.chance import unheeded
 from verifier.checking.doubts.doubt import NO_IDENTITY, Doubt, decisive
 from verifier.checking.doubts.notation import sums_silently
@@ -39,6 +48,8 @@ _UNLESS_DECLARED = (
     notation.about_indices,
     symbols.about_ties,
     chance.about_strangers,
+    sides.about_variables,
+    sides.about_labels,
 )
 """The first doubt is the one that is shown."""
 

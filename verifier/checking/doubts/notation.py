@@ -141,7 +141,8 @@ def about_indices(item: Item, reading: Reading) -> Iterator[Doubt]:
         yield Doubt(f"it may unroll a recurrence for `{name}`", "write the recurrence before it")
     sums = (each for each in subterms(reading.statement.claim) if each.op == Op.SUM)
     summed = {each.args[0].symbol.name for each in sums}
-    if summed & (left | right) and len(summed) > 2:
+    is_loose = dummies & left and not has(item.link.left, Kind.DERIVATIVE)
+    if is_loose or (summed & (left | right) and len(summed) > 2):
         yield Doubt("an index is summed over, and also stands outside", "rename one")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise, product
+from itertools import chain, combinations, product
 
 from verifier.document import conventions
 from verifier.document.notation.builtins import DEVIATION, DISTRIBUTIONS, formula
@@ -123,6 +123,8 @@ def _independence(at: Marked) -> Iterator[Said]:
         partner = partner or (re.match(rf" {joining} it\b", after) and search("(§+)", text))
         if partner:
             groups = (tuple(subjects), tuple(at.names(partner[1])))
+        elif (noun := re.match(rf" {joining} the (?:\w+ )?(\w+)(?: ,|$)", after)) and subjects:
+            groups = (tuple(subjects), tuple(at.called(noun[1])))
         is_free_of = re.match(r" (?:of|on|upon) ", after) and not partner
         if not all(groups) or (not groups and is_free_of) or re.match(r" (?:on|upon) ", after):
             continue
@@ -133,18 +135,20 @@ def _independence(at: Marked) -> Iterator[Said]:
         given = search(rf"(?:{phrases.GIVEN}) (?:the )?(?:\w+ ){{0,2}}(§+)", text)
         is_declaring = given is not None and at.declares(given[1])
         conditions = [n for n in at.names(given and given[1]) if n not in subjects]
+        is_weak = "correlated" in match[0]
+        is_weak |= len(groups) != 2 and text[: match.start()].endswith(phrases.PAIRWISE)
         body = Independence(
             groups,
             () if is_declaring else tuple(conditions),
             identical=bool(search(phrases.IDENTICAL, text)),
-            linear="correlated" in match[0] and not denied,
+            linear=is_weak and not denied,
         )
-        yield Said(body, [each for group in groups for each in group], denied)
+        parts = [groups]
         rest = after[partner.end() :] if partner else ""
         if further := re.match(rf"(?: ,)? and(?: also)? {joining} ({RUN})", rest):
-            second_pair = (groups[0], tuple(at.names(further[1])))
-            yield Said(replace(body, groups=second_pair), [*chain(*second_pair)], denied)
-        for one, other in pairwise(groups) if body.linear else ():
+            parts.append((groups[0], tuple(at.names(further[1]))))
+        yield from (Said(replace(body, groups=x), [*chain(*x)], denied) for x in parts)
+        for one, other in combinations(groups, 2) if body.linear else ():
             yield moment("Cov", (one[0], other[0]), formula("0"))
 
 
@@ -218,11 +222,19 @@ def _distributions(at: Marked) -> Iterator[Said]:
     after = rf"(§+) (?:is|be|are|denotes?) (?:\w+ ){{0,3}}(?:{phrases.DENSITY})(?! function)"
     matches = () if search(phrases.CDF, text) else (*every(before, text), *every(after, text))
     called = [node for match in matches for node in at.nodes(match[1])]
+    # "Let r and s be distributions" vouches for a letter that few densities have.
+    lists = (at.nodes(each[1]) for each in every(after, text) if matches and each[0].endswith("s"))
+    vouched = [node for nodes in lists if any(map(_is_a_density, nodes)) for node in nodes]
     unnormalised = [node for match in every(phrases.UNNORMALISED, text) for node in _of(at, match)]
     for node in (*called, *unnormalised):
-        if (it := call_of(node)) and not is_distribution(node) and may_be_a_density(it):
+        if (it := call_of(node)) and (_is_a_density(node) or node in vouched):
             body = Distribution(it.labelled().name, is_normalised=node not in unnormalised)
             yield Said(body, [letter(it.name.base)])
+
+
+def _is_a_density(node: Node) -> bool:
+    use = call_of(node)
+    return use is not None and not is_distribution(node) and may_be_a_density(use)
 
 
 def _of(at: Marked, adjective: re.Match[str]) -> list[Node]:

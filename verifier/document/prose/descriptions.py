@@ -11,7 +11,6 @@ from verifier.document.notation.forms import is_bound, listed
 from verifier.document.notation.names import call_of, is_ellipsis, names_in, squared_name
 from verifier.document.notation.sizes import Rank, dim_of
 from verifier.document.prose.english import (
-    ASKING,
     DEFINITE,
     INDEFINITE,
     PARTS,
@@ -20,11 +19,12 @@ from verifier.document.prose.english import (
     POSSESSIVES,
     POSSIBLE,
     REAL,
+    THE_REST,
     TOWARDS,
 )
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence, Token, follows
-from verifier.document.prose.standing import says
+from verifier.document.prose.standing import is_unsettled, says
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Frame, Noun
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import ONE, Shape
@@ -124,7 +124,7 @@ class Grammar:
     """One sentence. `topic` is what an "it" at its start refers to."""
 
     def __init__(self, sentence: Sentence, topic: Sequence[Node]) -> None:
-        self._tokens = sentence.tokens
+        self._sentence, self._tokens = sentence, sentence.tokens
         self._topic = list(topic)
         self._is_respective = says(Frame.RESPECTIVE, sentence.tokens)
 
@@ -186,7 +186,7 @@ class Grammar:
         if attribute in _MUTUAL and subjects and self._has_partner(position):
             near = map(subjects_of, self._tokens[position + 2 : position + _PARTNER])
             partners = self.names_after(position + 1) or next(filter(None, near), [])
-            # "This is orthogonal to our argument" is a figure of speech.
+            # "This is orthogonal to our argument" says nothing of another symbol.
             is_figurative = not (partners or subjects[1:]) and self._is_towards_words(position)
             subjects = [] if is_figurative else [*subjects, *partners]
         denials = sum(each.meaning in NEGATIONS and not follows(each) for each in clause)
@@ -194,7 +194,7 @@ class Grammar:
         if isinstance(attribute, Rank) and position and is_attribute(self._tokens[position - 1]):
             denied = False
         hedged = any(each.meaning in (*HEDGES, Cue.OR) for each in clause)
-        hedged |= self._is_said_by_others(position) or self._is_a_question()
+        hedged |= self._is_said_by_others(position) or is_unsettled(self._sentence, position)
         hedged |= any(_says(a, POSSIBLE) and b.meaning is Cue.IS for a, b in pairwise(clause))
         if isinstance(attribute, Rank) and self._names_a_part(position):
             subjects = [each for each in subjects if each.kind is not Kind.SUBSCRIPT]
@@ -222,9 +222,6 @@ class Grammar:
         before = self._tokens[max(0, position - 5) : position]
         return any(_says(a, *PARTS) and b.meaning is Cue.OF for a, b in pairwise(before))
 
-    def _is_a_question(self) -> bool:
-        return any(isinstance(each, Word) and each.text in ASKING for each in self._tokens[:1])
-
     def _is_said_by_others(self, position: int) -> bool:
         turns = (Cue.OTHERS, Cue.BUT, Cue.COLON, Cue.WE, Cue.COMMA, Cue.WHERE)
         earlier = (each.meaning for each in reversed(self._tokens[:position]))
@@ -242,7 +239,9 @@ class Grammar:
     def _is_towards_words(self, position: int) -> bool:
         rest = self._tokens[position + 1 :]
         phrase = list(takewhile(lambda each: each.meaning not in _CLAUSE_EDGES, rest))
-        return _says(rest[0], TOWARDS) and all(isinstance(each, Word) for each in phrase)
+        is_of_all = any(_says(each, *THE_REST) for each in phrase)
+        is_in_words = all(isinstance(each, Word) and each.text.isascii() for each in phrase)
+        return _says(rest[0], *TOWARDS) and is_in_words and not is_of_all
 
     def _clause(self, position: int) -> Sequence[Token]:
         start = position
@@ -489,6 +488,8 @@ class Grammar:
         if not start or self._tokens[start - 1].meaning not in (Cue.OF, Cue.PREPOSITION):
             return None
         owner = self._tokens[start - 2].meaning if start > 1 else None
+        if owner is Cue.ANY:
+            return None
         return Cue(owner) if owner in _PART_WORDS else Cue.OF
 
     def possessors(self) -> Iterator[Node]:

@@ -49,6 +49,7 @@ _WORDS: dict[Meaning, str] = {
         factor(ing|ising|izing), (completing|expanding|expand) the square,
         cancelling, canceling, combining,
         evaluat(es|ing), turns out, finally, as a result, as claimed, produces, means that,
+        (which|this|that) means,
         (leaves us|left|end up|ends up|end|ends|finish) with,
         tells us, comes to, works out to, collapses, (tak|pull|factor)ing out, by induction,
         summing, unroll(|ed|ing), telescop(es|ing), iterating, ∴""",
@@ -305,6 +306,10 @@ FRAMES = {
         r"|(?:assumptions|hypotheses|setting|set ?up) (?:are |is )?as (?:above|before)"
     ),
     Frame.RESPECTIVE: "respectively|resp",
+    Frame.UNSETTLED: (
+        r"^(?:(?!wh|with |if )\S+ )+(?:(?:is|are|was|has|can) ?(?:not|never) (?:be |been )?"
+        r"(?:assumed|guaranteed|known|required|ensured|clear)|is (?:unclear|doubtful))$"
+    ),
     Frame.SOUGHT: (
         rf"(?:want|wish|need|have|remains|aim|like|going|is|suffices|order|asked) to (?:{_SHOW})"
         rf"|(?:will|shall|ll|must|we now|we first|we next|let us|let s) (?:now |first )?(?:{_SHOW})"
@@ -338,8 +343,10 @@ POINTING = frozenset({"at", "by"})
 """Before a display that gives no name a value, these only finish the verb."""
 ASKING = frozenset({"Is", "Are"})
 """A sentence that opens with one of these states nothing."""
+RESTATING = ("that is", "i.e", "i.e.", "in other words")
 PLACING = "at"
-TOWARDS = "to"
+TOWARDS = ("to", "of")
+THE_REST = ("other", "others", "rest", "another", "everything", "all", "past", "previous")
 LOCATING = frozenset({PLACING, "when"})
 CHOOSING = frozenset(
     {"if", "when", "whenever", "provided", "assume", "assuming", "suppose", "pretend", "pretending"}

@@ -62,6 +62,7 @@ class Marked:
         self.text = ""
         self._topic: list[Node] = []
         self._noise: list[Node] = []
+        self._called: dict[str, list[Node]] = {}
 
     def move_to(self, sentence: Sentence) -> None:
         chains = ((place, each.chain) for place, each in enumerate(self.mentions))
@@ -74,6 +75,12 @@ class Marked:
         )
         self.text = _OPENING_CONDITION.sub(r"\1 :", glossed(" ".join(spelled)))
         self._note_noise()
+        for match in every(r"(?:the|a|an) (?:\w+ )?(\w+) (§\d+)", self.text):
+            self._called[match[1]] = self.names(match[2])
+
+    def called(self, noun: str) -> list[Node]:
+        """The `s` of an earlier "the state s"."""
+        return self._called.get(noun, [])
 
     def is_negated(self, position: int) -> bool:
         return search(phrases.NOT, self._clause(position)) is not None

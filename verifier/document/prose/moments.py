@@ -36,7 +36,7 @@ def laws_in(at: Marked) -> Iterator[Said]:
                 yield Said(Parameter(name_of(node), role), [node])
     yield from _attributed(at)
     yield from _respectively(at)
-    verbs, aside = phrases.VERBS, r"\w+ |, which [^,]* , "
+    verbs, aside = phrases.VERBS, r"(?!and )\w+ |, which [^,]* , "
     starts = [
         each.start() for each in every(rf"(?:§+|{phrases.NOISE}) (?:{aside})?(?:{verbs})", text)
     ]

@@ -12,7 +12,8 @@ NOT = r"not|non"
 """Every word that negates is spelled as one of these."""
 CLAUSE_EDGES = r",|:|;|but|and|so|since|because|hence|thus|then|with|where"
 NO_SUBJECT = (
-    r"(?:location|given|on|of|from|over|in|at|for|mean|variance|covariance|rate|parameters?) $"
+    r"(?:location|given|on|of|from|over|in|at|for|mean|variance|covariance|rate|parameters?"
+    r"|with (?:the |a )?(?:density|pdf|cdf)) $"
 )
 """A name after one of these is not what the sentence is about."""
 CONCLUDING = r"then|so|hence|thus|therefore|it follows|shows? that|consequently"
@@ -23,6 +24,8 @@ COUNTED = r"§\d+ \w+s are(?: \w+ly)?(?= $)"
 GIVEN = r"given|condition(?:al|ally|ed|ing) (?:up)?on|once(?: we (?:know|fix|observe))?|knowing"
 AVERAGING = r"(?:averag\w+|expectations?) (?:\w+ ){0,2}(?:over|with respect to)"
 INDEPENDENT = r"(?:non )?(?<!linearly )(?:independent(?:ly)?|i i d|iid|uncorrelated)|random sample"
+PAIRWISE = "pairwise "
+"""Such independence is used only for the covariances that it makes zero."""
 DEPENDENT = r"dependent|correlated"
 IDENTICAL = (
     r"i i d|iid|identical(?:ly)?|random sample|cop(?:y|ies)"

@@ -71,6 +71,12 @@ def is_sought(sentence: Sentence, position: int) -> bool:
     return says(Frame.SOUGHT, claim) or says(Frame.DOUBTED, own)
 
 
+def is_unsettled(sentence: Sentence, position: int) -> bool:
+    """Whether they are only asked, or the rest of their clause says that they may not hold."""
+    is_asked = any(isinstance(x, Word) and x.text in english.ASKING for x in sentence.tokens[:1])
+    return is_asked or says(Frame.UNSETTLED, _clause(sentence, position)[1])
+
+
 def is_an_instance(sentence: Sentence, position: int) -> bool:
     """Whether they stand straight after "for example"."""
     before = [each for each in sentence.tokens[:position] if each.meaning is not Cue.COMMA]

@@ -124,6 +124,8 @@ class Frame(Enum):
     KEEPING = auto()
     """A section goes on under the assumptions of the one before."""
     RESPECTIVE = auto()
+    UNSETTLED = auto()
+    """What the words before have said is not vouched for."""
     SOUGHT = auto()
     DOUBTED = auto()
     INSTANCE = auto()

@@ -24,6 +24,7 @@ from verifier.document.notation.names import (
     unbracketed,
     use_of,
 )
+from verifier.document.prose.english import RESTATING
 from verifier.document.prose.vocabulary import Cue
 from verifier.document.roles.consequences import (
     after_an_arrow,
@@ -82,6 +83,14 @@ def as_a_name(at: Occurrence, name: Node, value: Node) -> Casting | None:
     return Casting(Role.DEFINITION, "a new name", found) if found else None
 
 
+def _restates_a_demand(at: Occurrence) -> bool:
+    """ "With the constraint that it is orthogonal to u, that is uᵀv = 0"."""
+    word = at.shown.conclusion
+    if word is None or word.text.lower() not in RESTATING or at.is_display:
+        return False
+    return any(x.meaning is Cue.SUPPOSE and x.offset < word.offset for x in at.sentence.words)
+
+
 def of_an_equation(at: Occurrence) -> Casting:
     """Neither side is a name that could be given a value."""
     link, shown = at.link, at.shown
@@ -97,6 +106,8 @@ def of_an_equation(at: Occurrence) -> Casting:
         is_asked = shown.cue is Cue.LET or (shown.cue is Cue.IF and at.is_display)
         if is_restriction or not is_asked or not calculates(link.left):
             return Casting(Role.ASSUMPTION, at.governor)
+    if is_single and is_restriction and _restates_a_demand(at):
+        return Casting(Role.ASSUMPTION, at.conclusion)
     if required := as_a_double_constraint(at):
         return required
     is_a_mean = (

@@ -162,10 +162,15 @@ class Randomness:
 
     def among(self, symbols: Sequence[Draft]) -> list[Draft]:
         """Nobody averages a constant, unless it stands outside the average too."""
-        found = [each for each in symbols if self.is_random(each)]
+        found, usage = self._averaged(symbols), self._context.work.usage
         for name in (family_of(each) for each in symbols if each not in found):
-            if self._context.work.usage.is_distributed(name) and name not in self._points:
+            is_a_point = self._has_capitals and name.letter.swapcase() in usage.letters
+            if usage.is_distributed(name) and not (is_a_point or name in self._points):
                 self.suppose_constant(name)
+        return found
+
+    def _averaged(self, symbols: Sequence[Draft]) -> list[Draft]:
+        found = [each for each in symbols if self.is_random(each)]
         if found or any(map(self.is_certain, symbols)):
             return found
         others = (each for each in symbols if family_of(each) not in self._outside | self._points)

@@ -152,6 +152,14 @@ def _as_values(context: Context, use: Use, nodes: Sequence[Node]) -> tuple[Node,
         [use_of(each) for each in group.args] for group in knowledge.arguments_of(context, use)
     ]
 
+    def is_placed(subscript: Node) -> bool:
+        return context.is_index(subscript) or subscript.text == "(:)"
+
+    written = (
+        node for call in context.work.calls if call.arguments for node in call.arguments.args
+    )
+    families = {x.name for x in map(use_of, written) if x and any(map(is_placed, x.subscripts))}
+
     def is_value(node: Node) -> bool:
         own = use_of(node)
         if own is None or len(own.subscripts) != 1 or context.is_index(own.subscripts[0]):
@@ -160,7 +168,7 @@ def _as_values(context: Context, use: Use, nodes: Sequence[Node]) -> tuple[Node,
         is_named = (
             own.subscripts[0].kind in (Kind.LETTER, Kind.WORD) and node.kind is Kind.SUBSCRIPT
         )
-        is_free = own.labelled().slot not in context.bound
+        is_free = own.labelled().slot not in context.bound and own.name not in families
         return (
             is_named and is_free and [Use(own.name)] in kin and all(len(each) < 2 for each in kin)
         )

@@ -272,7 +272,8 @@ def _generic_families(subjects: Sequence[Draft], together: set[frozenset[Key]]) 
 def labelled_families(roots: Sequence[Draft]) -> set[Name]:
     """The families whose members are the values of one variable, as in `Σₖ p(x | Cₖ) p(Cₖ)`."""
     nodes = mentions_in(*roots)
-    lists = [[i.args[0] for i in Mention.of(n).variables if i.data is Written.PLAIN] for n in nodes]
+    plain = ((i.args[0] for i in Mention.of(n).variables if i.data is Written.PLAIN) for n in nodes)
+    lists = [list(filter(is_symbol, each)) for each in plain]
     varied = [
         i.args[0] for n in nodes if n.op == Pending.EXPECTATION for i in Mention.of(n).outcomes
     ]
@@ -280,7 +281,7 @@ def labelled_families(roots: Sequence[Draft]) -> set[Name]:
     varied += (
         a for each in lists for a, b in combinations(each, 2) if family_of(a) == family_of(b)
     )
-    members = [each for found in lists for each in found if is_symbol(each) and index_in(each)]
+    members = [each for found in lists for each in found if index_in(each)]
     found = {family_of(each) for each in members if each.data.name.base in conventions.CLASSES}
     for node in parts(*roots):
         if node.op == Op.SUM:

@@ -54,7 +54,7 @@ def is_result(node: Draft, axes: int = 2) -> bool:
         return is_result(node.args[0], axes)
     if node.op is Op.ADD:
         return any(is_result(arg, axes) for arg in node.args)
-    return node.op in _RESULTS or (node.op is Op.EXP and axes == 1)
+    return node.op in _RESULTS or (node.op in (Op.EXP, Op.HADAMARD) and axes == 1)
 
 
 def by_entries(node: Draft) -> Draft:

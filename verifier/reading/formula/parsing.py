@@ -16,6 +16,7 @@ from verifier.reading.formula.item import Item
 from verifier.reading.formula.iterates import with_raised_indices
 from verifier.reading.formula.numerals import refuse_unclear_per_cents, without_commas
 from verifier.reading.formula.operands import read_side
+from verifier.reading.formula.primes import with_primed_indices
 from verifier.reading.formula.statements import Layout
 from verifier.reading.formula.transposes import with_transposes
 from verifier.reading.formula.vocabulary import SYMBOLS, Role
@@ -63,9 +64,8 @@ def read_formula(
     """Never fails: what cannot be read is UNREADABLE. `label` is one that stands outside it."""
 
     def read(items: Sequence[Item]) -> Node:
-        return with_transposes(
-            with_raised_indices(read_side(items), raised_indices), transpose_marks
-        )
+        side = with_raised_indices(with_primed_indices(read_side(items)), raised_indices)
+        return with_transposes(side, transpose_marks)
 
     defined = macros.defined
     macros.steps_left = max(macros.steps_left, 0)
