@@ -8,6 +8,8 @@ from tests.support import steps, verdicts
 
 # fmt: off
 DOUBTED = {
+    "no word says that it is derived": (
+        r"A wire of length $l > 0$ is bent into a rectangle, so $2 u + 2 v = l$."),
     "how `ε` is tied to the left side": (
         r"The reading $T$ is random. $$Var(T) = Var(a + \varepsilon) + 0$$"),
     "`ε` may be noise of mean zero": r"$$\mathbb E[c (a + \varepsilon)] = \mathbb E[c a]$$",

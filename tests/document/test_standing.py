@@ -91,6 +91,10 @@ TWINS = [
         "«input¦clock».",
         PRODUCT,
     ),
+    (
+        "Let $F$ and $G$ be events. «They are disjoint¦Had they been disjoint, all would be easy».",
+        r"P(F \cup G) = P(F) + P(G)",
+    ),
     ("«Let $X$ be invertible.¦We simplify.»", "(X^T X)^{-1} X^T t = X^{-1} t"),
     (
         r"«Let $\Sigma$ and $\Lambda$ be scalars.¦We reorder.»",

@@ -119,6 +119,8 @@ def by_another_convention(
     """The other layout of gradients, the other meaning of `‖A‖₂`, or logarithms in bits."""
     setting, choices = (like.setting, like.choices) if isinstance(like, Reading) else like
     kinds = {node.text if node.kind is Kind.FUNCTION else node.kind for node in link.walk()}
+    if any(node.kind is Kind.NORM and node.args[-1].text == "F" for node in link.walk()):
+        kinds.discard(Kind.NORM)
     frobenius, rows = replace(choices, frobenius=True), replace(choices, row_gradients=True)
     columns, path = replace(choices, column_jacobians=True), replace(choices, one_path=True)
     bits = replace(choices, base_two=True)

@@ -58,6 +58,7 @@ from verifier.document.prose.standing import (
     is_elsewhere,
     is_sought,
     is_unsettled,
+    opening,
     says,
 )
 from verifier.document.prose.unexplained import unexplained
@@ -65,6 +66,7 @@ from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Factorisa
 from verifier.document.randomness import (
     Cumulative,
     Distribution,
+    Exclusive,
     Independence,
     Information,
     Members,
@@ -173,7 +175,9 @@ class Described:
         lasts |= isinstance(body, SampleMoment | Cumulative)
         scope = self._scope(sentence, position, lasts=lasts)
         scope = scope._replace(start=min(scope.start, self._scopes.start(sentence)))
-        if isinstance(body, Independence) and not said.denied:
+        if not (marks or lasts) and is_elsewhere(sentence, len(opening(sentence))):
+            scope = scope._replace(end=min(scope.end, self._scopes.aside_end(sentence)))
+        if isinstance(body, Independence | Exclusive) and not said.denied:
             if is_sought(sentence, position) or is_unsettled(sentence, position):
                 scope = scope._replace(end=scope.start)
         if body == Special(None):

@@ -226,6 +226,7 @@ class Solution:
     def is_sure(self) -> bool:
         """Whether no other variable may have been eliminated from the answer."""
         lacking = bases_in(self.problem.objective) - bases_in(self.answer, self.unknown)
+        lacking -= summed_letters(self.problem.objective).keys()
         is_listed = self.problem.variables or self.problem.is_posed
         uses = filter(None, map(use_of, self.problem.objective.walk()))
         data = {each.name.base for each in uses if each.subscripts}

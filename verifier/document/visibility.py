@@ -221,6 +221,10 @@ def hides(new: Fact[Any], old: Fact[Any]) -> bool:
             return True
     if type(ours) is Definition and type(theirs) is Relation and new.origin.how is How.CITED:
         return ours.link is not None and light(ours.link.left) == light(theirs.link.left)
+    if type(ours) is Definition and type(theirs) is Relation and theirs.link.sign == "≠":
+        sides = theirs.link.left, theirs.link.right
+        if ours.link and (ours.link.left, ours.link.right) == sides:
+            return True
     if type(ours) is Relation and type(theirs) is Relation and not (new.rests_on or old.rests_on):
         if _are_opposite(ours.link, theirs.link):
             return True

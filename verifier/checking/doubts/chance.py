@@ -20,6 +20,7 @@ from verifier.document.notation.names import (
     Slot,
     Use,
     bases_in,
+    call_of,
     is_ellipsis,
     light,
     names_in,
@@ -204,9 +205,16 @@ def unheeded(item: Item, reading: Reading, is_news: Callable[[Fact[Any]], bool])
             continue
         if any(link.span == each.span for each in item.chain.links):
             continue
+        if link.sign + link.right.text in (">0", "≠0", "<1") and _is_a_probability(link.left):
+            continue  # The tables obey that anyway.
         if has_chance(link.left) and variables & _variables(link.left) and is_news(fact):
             line = origin.source.position(origin.offset)[0]
             yield Doubt(f"it fails unless line {line} bears on it", f"cite line {line} by its tag")
+
+
+def _is_a_probability(side: Node) -> bool:
+    use = call_of(side)
+    return use is not None and use.name.base in conventions.PROBABILITIES
 
 
 def _is_all_that_is_averaged(name: Name, sides: Sequence[Node]) -> bool:

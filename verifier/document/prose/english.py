@@ -246,7 +246,7 @@ _WORDS: dict[Meaning, str] = {
     Quality.CENTRED: """cent(red|ered), (we|to|may|can) cent(re|er), mean cent(red|ered),
         zero mean, mean (zero|0), demeaned, (sum|sums|add up|average) to (zero|0)""",
     Quality.NORMALISED: """(sum|sums|summing|add up|adds up) to (one|1|unity),
-        normali(s|z)ed to sum to (one|1)""",
+        normali(s|z)ed to sum to (one|1), form(|s) a (|discrete |probability )distribution""",
     Quality.RESCALED: "normali(s|z)ed",
     Quality.RANDOM: "random, random variable(|s), stochastic",
     Quality.FIXED: "fixed, constant(|s), deterministic, non random, held (fixed|constant), frozen",
@@ -278,7 +278,7 @@ FRAMES = {
         r"|(?:will|shall|ll|we) (?:later|eventually|previously)|next time|last time|last week"
         r"|(?:so|thus) far|(?:until|up to|up until|till) (?:now|this point)|hitherto"
         rf"|(?:in|^) ?{_OTHER} (?:{_PART})|in (?:{_PART}) ?\S* (?:, )?we (?:will|shall|ll)"
-        rf"|in (?:some|many|most|certain|other) (?:\w+ )?(?:{_CASES})|^were §|^had §"
+        rf"|in (?:some|many|most|certain|other) (?:\w+ )?(?:{_CASES})|^(?:were|had) (?:§|it|they)"
         r"|(?:repeat|redo) (?:this|the \w+)|as an exercise|(?:will|shall) see later"
     ),
     Frame.DEFERRED: (

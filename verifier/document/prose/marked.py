@@ -147,6 +147,9 @@ class Marked:
         first = [x for x in first if not re.search(rf"\b{phrases.LINKING} $", before[: x.start()])]
         runs = [x for x in runs if not re.search(phrases.NO_SUBJECT, before[: x.start()])] or first
         tail = before[runs[-1].end() :] if runs else before
+        noun = re.match(rf"the (?:\w+ )?(\w+) (?:{phrases.VERBS})\b", self.text)
+        if not runs and noun and self.called(noun[1]):
+            return self.called(noun[1])
         if search(phrases.NOISE, tail) and not search(phrases.BEING, tail.split(" , ")[0][:4]):
             return self._noise
         if not runs:

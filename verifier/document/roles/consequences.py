@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from verifier.document import answers, conventions
 from verifier.document.answers import Premise
@@ -297,7 +298,12 @@ def premises_of(at: Occurrence) -> list[Premise]:
 def _earlier_equations(at: Occurrence) -> list[Equation]:
     """Of "so A and B", B does not follow from A."""
     word = at.shown.conclusion
-    is_listed = at.chain.aside or not at.is_next_row
+    before = reversed(at.sentence.tokens[: at.sentence.tokens.index(at.mention)])
+    lead = takewhile(
+        lambda x: not isinstance(x, Mention) or x.formula is at.mention.formula, before
+    )
+    is_solved = any(each.meaning is Cue.SOLVE for each in lead)
+    is_listed = (at.chain.aside or not at.is_next_row) and not is_solved
     return [
         each
         for each in at.memory.equations

@@ -250,10 +250,12 @@ def _is_a_cdf(context: Context, use: Use) -> bool:
 
 
 def _with_primes(context: Context, head: Node) -> Node:
-    """`f⁽²⁾` is `f″`, where f is defined as a function."""
+    """`f⁽²⁾` is `f″`, where f is defined as a function, or the link has an `f′`."""
     function, order, use = head.args[0], head.args[1].args[0], use_of(head.args[0])
     definitions = context.work.definitions(use.slot) if use else ()
-    if not any(each.use.arguments for each in definitions):
+    first = Node(Kind.ACCENT, "prime", (function,))
+    has_a_prime = any(first in side.walk() for side in context.work.sides)
+    if not (has_a_prime or any(each.use.arguments for each in definitions)):
         return head
     if order.kind is not Kind.NUMBER or order.text not in _FEW:
         raise Unreadable("the order of a derivative must be a number from 1 to 6")
