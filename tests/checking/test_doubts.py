@@ -8,6 +8,11 @@ from tests.support import steps, verdicts
 
 # fmt: off
 DOUBTED = {
+    "`J` may have another meaning": (
+        r"Let $$J(w) = \sum_n \ln p(v_n, h_n; w)$$ With only the $v_n$ seen,"
+        r" $$J(w) = \sum_n \ln p(v_n; w) = \ln \prod_n p(v_n; w)$$"),
+    "it may hold only under line 1": (
+        r"Let $c > 0$. The load has grown so much that $u > 2 c$. $$\max(u, 2 c) + c = u + c$$"),
     "no word says that it is derived": (
         r"A wire of length $l > 0$ is bent into a rectangle, so $2 u + 2 v = l$."),
     "how `ε` is tied to the left side": (

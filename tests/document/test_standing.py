@@ -95,6 +95,10 @@ TWINS = [
         "Let $F$ and $G$ be events. «They are disjoint¦Had they been disjoint, all would be easy».",
         r"P(F \cup G) = P(F) + P(G)",
     ),
+    (
+        "**Theorem.** If $c = 1 / y$, all is well.\n\n«Then¦# Other rates\n\nNext,»",
+        "c y + c = 1 + c",
+    ),
     ("«Let $X$ be invertible.¦We simplify.»", "(X^T X)^{-1} X^T t = X^{-1} t"),
     (
         r"«Let $\Sigma$ and $\Lambda$ be scalars.¦We reorder.»",

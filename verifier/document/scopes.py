@@ -217,10 +217,15 @@ class Scopes:
         """The later sentence that takes back what this one has assumed."""
         return self._retractions.get(sentence.number)
 
+    def is_taken_back(self, sentence: Sentence) -> bool:
+        return bool(self.retraction(sentence)) or says(Frame.DISOWNED, sentence.tokens)
+
     def block_end(self, sentence: Sentence) -> int:
         """An assumption ends with its block, unless it is said to hold throughout."""
         if retraction := self.retraction(sentence):
             return retraction.start
+        if says(Frame.DISOWNED, sentence.tokens):
+            return sentence.end
         if sentence.says(Cue.OTHERS) and sentence.says(*_LOCAL):
             return self.run_end(sentence)
         own = takewhile(lambda each: each.meaning is not Cue.SO, sentence.tokens[1:])

@@ -58,6 +58,7 @@ from verifier.document.prose.vocabulary import Cue
 from verifier.document.remarks import has_a_claim, is_a_remark, names_a_point
 from verifier.document.roles import Casting, Occurrence, Role
 from verifier.document.scopes import Scopes, enclosing
+from verifier.reading.document import BlockKind
 from verifier.reading.structure.openers import is_an_instance
 from verifier.reading.syntax import Kind, Link, Node
 
@@ -264,6 +265,8 @@ class Stated:
             is_an_instance(x.kind, x.name) for x in enclosing(at.sentence.block)
         )
         is_assumed |= is_in_an_instance and at.memory.is_described(definition.use.name)
+        is_assumed |= self._scopes.is_taken_back(at.sentence)
+        is_assumed |= at.shown.cue is Cue.IF and at.is_in(BlockKind.THEOREM)
         return is_a_sibling or is_assumed or at.sentence.says(Cue.LOCALLY, Cue.OTHERS)
 
     def _ranges(self, definition: Definition) -> tuple[Link, ...]:
@@ -321,7 +324,9 @@ class Stated:
                 yield self._claimed(definition, (link,))
         is_single = len(self._at.chain.links) == 1 and not self._at.continues
         is_equated = link.sign == "=" and not casting.definitions
-        is_compared = is_single and link.sign in ORDERING and is_elementary(link)
+        is_compared = is_single and link.sign in ORDERING
+        is_an_aside = casting.role is Role.UNCLEAR and not self._at.is_display
+        is_compared &= is_an_aside or is_elementary(link)
         if is_compared or (is_equated and (is_single or is_zero(link.right))):
             yield self.relation(link, (link,))
 

@@ -10,7 +10,6 @@ from verifier.document.chance_roles import has_chance
 from verifier.document.facts import Quality, Variables
 from verifier.document.notation.forms import is_unnamed_constant
 from verifier.document.notation.names import Name, Slot, call_of, replaced, unbracketed, whole_name
-from verifier.document.usage import Usage
 from verifier.document.visibility import NO_SUBJECT
 from verifier.elaborate.context import Context, Work
 from verifier.elaborate.drafts import Unknown, Unreadable
@@ -143,9 +142,7 @@ def stated_variables(
     return () if claim.args[1].free.isdisjoint(point) else point
 
 
-def possible_variables(
-    claim: Term, symbols: Mapping[Unknown, Symbol], usage: Usage
-) -> list[Symbol]:
+def possible_variables(claim: Term, symbols: Mapping[Unknown, Symbol], work: Work) -> list[Symbol]:
     """The author has dropped all that lacks the variable, so it is in every part that is left."""
     right = claim.args[1]
     plain = {each.name: symbol for each, symbol in symbols.items() if not symbol.arity}
@@ -155,7 +152,9 @@ def possible_variables(
     if not found:
         hint = "write `as a function of $x$` before it, with your variable for x"
         raise Unreadable("it is not said which variable the constant is free of", hint)
-    varied = [symbol for name, symbol in plain.items() if name in usage.varied and symbol in found]
+    fixed = {x for name, x in plain.items() if work.setting.facts.has(name, Quality.FIXED)}
+    found = [each for each in found if each not in fixed] or found
+    varied = [x for name, x in plain.items() if name in work.usage.varied and x in found]
     vectors = [each for each in found if each.shape.is_column and not each.shape.is_scalar]
     return (varied or vectors or found)[:4]
 

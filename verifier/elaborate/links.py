@@ -309,7 +309,7 @@ class _Elaboration:
         groups = (
             [stated]
             if stated
-            else [(each,) for each in constants.possible_variables(claim, symbols, self.work.usage)]
+            else [(each,) for each in constants.possible_variables(claim, symbols, self.work)]
         )
         return [
             replace(

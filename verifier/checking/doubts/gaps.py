@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from verifier.checking.doubts.doubt import DECLARE, NO_IDENTITY, Doubt, decisive
 from verifier.checking.doubts.functions import is_an_expansion
 from verifier.document import conventions
-from verifier.document.facts import Loosely, Quality, Remark, Unexplained
+from verifier.document.facts import Loosely, Quality, Relation, Remark, Unexplained
 from verifier.document.model import Item
 from verifier.document.notation.definitions import Definition
-from verifier.document.notation.forms import calculates, has, is_literal
+from verifier.document.notation.forms import ORDERING, calculates, has, is_literal
 from verifier.document.notation.names import (
     bases_in,
     call_of,
@@ -18,6 +18,7 @@ from verifier.document.notation.names import (
     summed_letters,
     uses_in,
 )
+from verifier.document.prose.english import AT_A_LIMIT, ON_AVERAGE
 from verifier.document.roles import Role
 from verifier.document.roles.role import AFTER_A_TURN, SOLVED_NEXT
 from verifier.document.visibility import NO_SUBJECT
@@ -25,9 +26,13 @@ from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Kind
 from verifier.terms import Op, subterms
 
+_BRANCHING = (Op.MIN, Op.MAX, Op.ABS, Op.ARGMIN, Op.ARGMAX, Op.INFIMUM, Op.SUPREMUM)
+
 
 def about_words(item: Item, reading: Reading) -> Iterator[Doubt]:
     for fact in reading.setting.facts.of(Loosely, [NO_SUBJECT]):
+        if _is_written_out(fact.body, item):
+            continue
         reason = f"“{fact.body.words}” may say that it is not exact"
         hint = r"write `\approx`, or put what is left out into the formula"
         yield decisive(reason, hint)
@@ -39,6 +44,14 @@ def about_words(item: Item, reading: Reading) -> Iterator[Doubt]:
         if reading.setting.facts.has(each.name, Quality.UNUSUAL):
             reason = f"the text says of `{each.name}` something that is not modelled"
             yield Doubt(reason, "write it as an equation after `Assume that`", True)
+
+
+def _is_written_out(said: Loosely, item: Item) -> bool:
+    """ "In the limit" before a `lim`, and "on average" before a mean, leave nothing out."""
+    head, words = item.chain.links[0].left, said.words.lower()
+    use = call_of(head)
+    is_a_mean = use is not None and use.name.base in conventions.MEANS
+    return (head.text == "lim" and words in AT_A_LIMIT) or (is_a_mean and words in ON_AVERAGE)
 
 
 def _may_explain(said: Unexplained, item: Item, reading: Reading) -> bool:
@@ -108,8 +121,23 @@ def about_gaps(item: Item, reading: Reading) -> Iterator[Doubt]:
         if any(x.name == each.name and x.may_tie(free - {each.name.base}) for x in remarks):
             reason = f"the set that `{each.name}` belongs to is not modelled"
             yield Doubt(reason, "write what it means after `Assume that`", True)
+    if line := _unconfirmed_bound(item, reading):
+        yield Doubt(f"it may hold only under line {line}", "write `Assume that` before that", True)
     if reading.is_strained:
         yield Doubt("its shapes fit only in an unusual way", DECLARE)
+
+
+def _unconfirmed_bound(item: Item, reading: Reading) -> int | None:
+    """An inequality that the text only states may pick the branch of a `min` or an optimum."""
+    if not any(each.op in _BRANCHING for each in subterms(reading.statement.claim)):
+        return None
+    letters = {each.name.base for each in reading.symbols}
+    for fact in reading.setting.facts.of(Relation, sorted(letters)):
+        origin, is_news = fact.origin, fact.rests_on and fact not in reading.grounds
+        if is_news and fact.body.link.sign in ORDERING and fact.about <= letters and origin.source:
+            if item.link.sign == "=":
+                return origin.source.position(origin.offset)[0]
+    return None
 
 
 def _brings_in_a_size(item: Item) -> bool:

@@ -248,6 +248,7 @@ def _imaginary_unit(reading: Reading) -> str | None:
         each
         for each in reading.undeclared
         if not (each.indices or each.name.label or each.name.bold)
+        if each.name.base not in reading.setting.usage.introduced
         if not reading.setting.facts.qualities(each.name) and not reading.setting.sort(each.slot)
     )
     return next(

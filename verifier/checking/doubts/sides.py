@@ -11,7 +11,7 @@ from verifier.document.facts import Property, Quality, Relation
 from verifier.document.model import Item
 from verifier.document.notation.definitions import is_density
 from verifier.document.notation.laws import Law, parted
-from verifier.document.notation.names import Use, bases_in, light, spelling
+from verifier.document.notation.names import Use, bases_in, call_of, light, spelling
 from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Node
 
@@ -32,6 +32,11 @@ def about_variables(item: Item, reading: Reading) -> Iterator[Doubt]:
             yield Doubt(f"`{base}` may be noise of mean zero", STATE_THE_LAW, True)
         elif base in conventions.DESIGNS and _averaged(left) & conventions.NOISE:
             yield Doubt(f"`{base}` may be fixed", f"write `Let ${base}$ be constant.`", True)
+    subject = call_of(left)
+    own = (x.body for x in reading.used if subject and x.use.name == subject.name)
+    if subject and not is_density(subject) and _outcomes(*own) - _letters(right):
+        reason = f"`{subject.name}` may have another meaning here"
+        yield Doubt(reason, "write `Let` before it", True)
     lost, new = (_conditions(a) - _letters(b) - defined for a, b in ((left, right), (right, left)))
     if lost and new:
         reason = f"it is not said how `{min(new)}` is tied to `{min(lost)}`"
@@ -46,6 +51,9 @@ def about_labels(item: Item, reading: Reading) -> Iterator[Doubt]:
     if letters and ours.isdisjoint(theirs):
         reason = f"its averages may be under one `{min(letters)}`, which is spelled in two ways"
         yield Doubt(reason, "spell it alike", True)
+    for use in filter(_is_over_an_index, (*left, *right)):
+        reason = f"the law below `{use.name}` was not understood"
+        yield Doubt(reason, "write it as a sum", True)
     for use in filter(_is_conditioned_below, (*left, *right)):
         reason = f"the conditions below `{use.name}` were not understood"
         yield Doubt(reason, "write them among its arguments", True, allows_a_slip=False)
@@ -66,6 +74,16 @@ def _letters(*nodes: Node) -> set[str]:
 def _averaged(side: Node) -> set[str]:
     means = (x for x in chances(side) if x.name.base in conventions.AVERAGES and not x.subscripts)
     return bases_in(*(node for x in means if x.arguments for node in parted(x.arguments)[0]))
+
+
+def _outcomes(*sides: Node) -> set[str]:
+    densities = (x for side in sides for x in chances(side) if is_density(x))
+    return bases_in(*(node for x in densities if x.arguments for node in parted(x.arguments)[0]))
+
+
+def _is_over_an_index(use: Use) -> bool:
+    drawn = (x.args[0].text for x in use.subscripts if x.text == "∼")
+    return use.name.base not in conventions.MEANS and not conventions.INDICES.isdisjoint(drawn)
 
 
 def _conditions(side: Node) -> set[str]:

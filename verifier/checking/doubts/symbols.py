@@ -10,6 +10,7 @@ from verifier.checking.doubts.functions import is_an_expansion, quantified
 from verifier.document import conventions
 from verifier.document.answers import is_marked
 from verifier.document.facts import Behaviour, Fact, How, Quality, Relation, Remark
+from verifier.document.memory import whole_names
 from verifier.document.model import Item
 from verifier.document.notation.definitions import Definition
 from verifier.document.notation.forms import (
@@ -123,6 +124,9 @@ def _may_stand_for_something(unknown: Unknown, item: Item, reading: Reading) -> 
     name, symbol = unknown.name, reading.symbols[unknown]
     about = [each for each in reading.statement.assumptions if symbol in each.free]
     is_marked = bool(name.label or name.base[1:])
+    is_a_coefficient = name.label.isdigit() and name not in whole_names(item.link.left)
+    if is_a_coefficient and unknown in reading.lost and has(item.link.left, Kind.DERIVATIVE):
+        return False
     subject = use_of(item.link.left)
     is_matched = subject and all(
         each.name.letter != subject.name.letter for each in reading.unmatched

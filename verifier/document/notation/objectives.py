@@ -88,7 +88,7 @@ def items_of(node: Node) -> list[Node]:
 
 def parted(below: Node) -> tuple[list[Node], list[Node]]:
     """The variables, and the constraints. `‖x‖ = 1` is a constraint that names its variable."""
-    items = items_of(below)
+    items = _with_shared_bounds(items_of(below))
     constraints = [each for each in items if each.kind is Kind.RELATION]
     subjects = [each for each in items if each.kind is not Kind.RELATION]
     naming = items_of(below.args[0]) if below.text in _QUALIFIED else items
@@ -100,6 +100,18 @@ def parted(below: Node) -> tuple[list[Node], list[Node]]:
         elif not subjects:
             subjects = _unknown_in(side)
     return subjects, constraints
+
+
+def _with_shared_bounds(items: list[Node]) -> list[Node]:
+    """After a constraint, `x, y > 0` bounds both."""
+    first = next((at for at, x in enumerate(items) if x.kind is Kind.RELATION), len(items))
+    found, bound = list(items), None
+    for at in reversed(range(first, len(items))):
+        if items[at].kind is Kind.RELATION:
+            bound = items[at] if len(items[at].args) == 2 and use_of(items[at].args[0]) else None
+        elif bound and use_of(items[at]):
+            found[at] = replace(bound, args=(items[at], bound.args[1]))
+    return found
 
 
 def _unknown_in(side: Node) -> list[Node]:

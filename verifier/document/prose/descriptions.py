@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from verifier.document.notation.forms import is_bound, listed
 from verifier.document.notation.names import call_of, is_ellipsis, names_in, squared_name
 from verifier.document.notation.sizes import Rank, dim_of
 from verifier.document.prose.english import (
+    AS,
+    COUNTS,
     DEFINITE,
     INDEFINITE,
     PARTS,
@@ -27,7 +30,7 @@ from verifier.document.prose.sentences import Mention, Sentence, Token, follows
 from verifier.document.prose.standing import is_unsettled, says
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Frame, Noun
 from verifier.reading.syntax import Kind, Node
-from verifier.terms import ONE, Shape
+from verifier.terms import ONE, Dim, Shape
 
 Attribute = Quality | Rank | Noun
 
@@ -137,12 +140,23 @@ class Grammar:
         for position, word in enumerate(self._tokens):
             if isinstance(word, Word) and (attribute := self._attribute(position)) is not None:
                 yield (last := self._description(attribute, word, position))
+            if self._is_a_shape_before_a_noun(position):
+                noun = self._tokens[position + 1]
+                assert isinstance(noun, Word)
+                yield self._description(Rank.MATRIX, noun, position + 1)
             if isinstance(word, Word) and self._widens(position):
                 yield self._description(Quality.ARBITRARY, word, position)
             elif last and word.meaning is Cue.NOT and self._ends_a_clause(position):
                 # "A is symmetric, but B is not."
                 others = self._subject_before(position, is_close=True)[0]
                 yield last._replace(subjects=tuple(others), position=position, denied=True)
+
+    def _is_a_shape_before_a_noun(self, position: int) -> bool:
+        """ "The n × n preconditioner P" is a matrix."""
+        shape, rest = _shape_in(self._tokens[position]), self._tokens[position + 1 : position + 3]
+        if not shape or ONE in shape or len(rest) < 2 or rest[0].meaning is not Cue.UNKNOWN:
+            return False
+        return any(each.letter.isupper() for each in names_in(*subjects_of(rest[1])))
 
     def _widens(self, position: int) -> bool:
         """ "Now let x be real" gives up the range of a number."""
@@ -276,6 +290,10 @@ class Grammar:
     def _shape_near(self, position: int, attribute: Attribute) -> Shape | None:
         start = max(0, position - 4)
         near = self._tokens[start:position] if attribute in (Rank.MATRIX, Noun.COVARIANCE) else []
+        for token in (*near, self._tokens[position]) if near else ():
+            counts = re.split(r"\W+", token.text.lower()) if isinstance(token, Word) else []
+            if token.meaning is Rank.MATRIX and counts[0] in COUNTS:
+                return Shape(Dim.of(COUNTS[counts[0]]), Dim.of(COUNTS[counts[-1]]))
         for token in reversed(near):
             if isinstance(token, Mention):
                 is_order = self._is_dimension(self._tokens.index(token)) and not _shape_in(token)
@@ -301,7 +319,7 @@ class Grammar:
         unknown = 0
         for place in reversed(range(position)):
             token = self._tokens[place]
-            if token.meaning is Cue.IS:
+            if token.meaning is Cue.IS or self._equates(place):
                 return place
             joins = token.meaning in (Cue.AND, Cue.COMMA, Cue.BUT, Cue.WITH, Cue.WHICH)
             if joins and place and is_attribute(self._tokens[place - 1]):
@@ -316,6 +334,12 @@ class Grammar:
             if unknown > 2 or not (_is_in_a_noun_phrase(token) or self._is_dimension(place)):
                 break
         return None
+
+    def _equates(self, place: int) -> bool:
+        """Of the "as" in "think of A as"."""
+        if place < 2 or not _says(self._tokens[place], AS):
+            return False
+        return self._tokens[place - 2].meaning is Cue.CONSIDER and bool(self._names_at(place - 1))
 
     def names_after(self, position: int) -> list[Node]:
         """The names that the phrase after a word ends in: "vectors $u$ and $v$"."""

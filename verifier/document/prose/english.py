@@ -17,10 +17,14 @@ def _order(ordinals: str) -> str:
     return f"(to|through|at) (|the )({ordinals}) order, ({ordinals}) order ({nouns})"
 
 
+COUNTS = {"two": 2, "three": 3, "four": 4, "2": 2, "3": 3, "4": 4}
+_FEW = "|".join(COUNTS)
+
 _WORDS: dict[Meaning, str] = {
     Cue.LET: """let, letting, set, setting, sets, put, putting, fix, fixing, choos(e|ing), pick,
         chosen, initiali(s|z)(e|ed)""",
-    Cue.CONSIDER: "consider, considering, (|may )take, taking, start(|ing) (from|with), begin with",
+    Cue.CONSIDER: """consider, considering, (|may )take, taking, start(|ing) (from|with),
+        begin with, think of, regard""",
     Cue.DEFINE: """defin(e|es|ed|ing), (is|are|be) defined (as|by|to be), redefin(e|ed|ing),
         denot(e|ed|ing), introduc(e|ed|ing), abbreviat(e|ed|ing)""",
     Cue.NAME: """write, writing, call, called, known as, notation, shorthand, definition, namely,
@@ -49,7 +53,8 @@ _WORDS: dict[Meaning, str] = {
         factor(ing|ising|izing), (completing|expanding|expand) the square,
         cancelling, canceling, combining,
         evaluat(es|ing), turns out, finally, as a result, as claimed, produces, means that,
-        (which|this|that) means,
+        (which|this|that) means, determin(e|es), singles out,
+        (put|putting) (this|these|it|them|that|those) (back|in|together),
         (leaves us|left|end up|ends up|end|ends|finish) with,
         tells us, comes to, works out to, collapses, (tak|pull|factor)ing out, by induction,
         summing, unroll(|ed|ing), telescop(es|ing), iterating, ∴""",
@@ -59,7 +64,8 @@ _WORDS: dict[Meaning, str] = {
         critical point(|s), first order condition(|s), normal equation(|s), invert(|ing),
         fixed point""",
     Cue.OPTIMISE: """(maxi|mini|opti)mi(s|z)(e|es|ed|ing|er), (maxi|mini|opti)mum, optimal,
-        maximum likelihood, best""",
+        maximum likelihood, best,
+        (is|are|be|becomes) (smallest|largest|least|greatest|lowest|highest)""",
     Cue.SUBSTITUTE: "substitut(e|es|ed|ing|ion), plug(|ged|ging), insert(|ing), replac(e|ing)",
     Cue.SATISFIES: "satisf(y|ies|ying), obey(|s), fulfil(|s|ls), equation(|s), relation(|s)",
     Cue.ANEW: """now, instead, another, alternative(|ly), for (example|instance), e g, say,
@@ -179,7 +185,8 @@ _WORDS: dict[Meaning, str] = {
     Rank.SCALAR: "scalar(|s), number(|s), real number(|s), reals",
     Rank.COLUMN: "vector(|s), column vector(|s), eigenvector(|s)",
     Rank.ROW: "row vector(|s)",
-    Rank.MATRIX: "matri(x|ces), (cross covariance|covariance between)",
+    Rank.MATRIX: f"""matri(x|ces), (cross covariance|covariance between),
+        ({_FEW}) by ({_FEW})""",
     Noun.COVARIANCE: "covariance(|s), (covariance|precision) matri(x|ces)",
     Noun.SCALE: """variance(|s), precision(|s), standard deviation(|s), temperature, learning rate,
         step size, (rate|scale|shape) parameter(|s), bandwidth, length scale""",
@@ -249,11 +256,13 @@ _WORDS: dict[Meaning, str] = {
         normali(s|z)ed to sum to (one|1), form(|s) a (|discrete |probability )distribution""",
     Quality.RESCALED: "normali(s|z)ed",
     Quality.RANDOM: "random, random variable(|s), stochastic",
-    Quality.FIXED: "fixed, constant(|s), deterministic, non random, held (fixed|constant), frozen",
+    Quality.FIXED: """fixed, constant(|s), deterministic, non random, held (fixed|constant), frozen,
+        (do|does) not (move|change|vary)""",
     Quality.INDEPENDENT: "independent, independently, independence",
     Quality.IDENTICAL: "iid, i i d, independent(|ly) (|and )identically distributed",
     Quality.FUNCTION: "function(|s), map, mapping",
     Quality.UNUSUAL: """odd, (an|is|are) even, prime, divisible, nilpotent,
+        (are|mutually) conjugate,
         (tri|bi)diagonal, toeplitz, circulant, hankel, (row|column|doubly) stochastic,
         stochastic matri(x|ces), reflection, householder,
         singular, rank (one|1|deficient), low rank, sparse, parallel, collinear, linearly dependent,
@@ -310,6 +319,10 @@ FRAMES = {
         r"^(?:(?!wh|with |if )\S+ )+(?:(?:is|are|was|has|can) ?(?:not|never) (?:be |been )?"
         r"(?:assumed|guaranteed|known|required|ensured|clear)|is (?:unclear|doubtful))$"
     ),
+    Frame.DISOWNED: (
+        r"(?:;|but|however|whereas) (?:, )?(?:here )?(?:we|ours) "
+        r"(?:do no such thing|(?:do|does|will|is|are) not|don t|won t|never do)(?: here)?$"
+    ),
     Frame.SOUGHT: (
         rf"(?:want|wish|need|have|remains|aim|like|going|is|suffices|order|asked) to (?:{_SHOW})"
         rf"|(?:will|shall|ll|must|we now|we first|we next|let us|let s) (?:now |first )?(?:{_SHOW})"
@@ -336,7 +349,7 @@ FIXING = frozenset({"fix", "fixing"})
 DEMONSTRATIVES = frozenset({"this", "these", "those"})
 ELLIPTICAL = ("not", "never", "n't", "n’t")
 """A sentence that ends in one of these denies the one before it."""
-INTRODUCING = frozenset({"at", "under"})
+INTRODUCING = frozenset({"at", "under", "given"})
 RANGING = frozenset({"for"})
 """With no claim to qualify, this gives a new symbol its range."""
 POINTING = frozenset({"at", "by"})
@@ -344,6 +357,11 @@ POINTING = frozenset({"at", "by"})
 ASKING = frozenset({"Is", "Are"})
 """A sentence that opens with one of these states nothing."""
 RESTATING = ("that is", "i.e", "i.e.", "in other words")
+LISTING = ("conditions", "constraints", "assumptions")
+"""These govern every formula of the list that follows."""
+AT_A_LIMIT = ("in the limit", "asymptotically")
+ON_AVERAGE = ("on average", "in expectation")
+AS = "as"
 PLACING = "at"
 TOWARDS = ("to", "of")
 THE_REST = ("other", "others", "rest", "another", "everything", "all", "past", "previous")

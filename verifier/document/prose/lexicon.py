@@ -14,7 +14,7 @@ from verifier.document.prose.vocabulary import Cue, Language, Meaning
 
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _PIECE = re.compile(
-    rf"[(（] ?(?P<number>(?:[A-Z]\.)?\d+(?:\.\d+)*[a-z']?|\*+|[A-Za-z]\d*|[ivx]+) ?[)）]"
+    rf"[(（] ?(?P<number>(?:[A-Z]\.)?\d+(?:\.\d+)*[a-z']?|\*+|[A-Za-z]\d*|[ivx]+|[A-Z]+) ?[)）]"
     rf"|(?P<word>[{IDEOGRAPHS}∀∵∴]|\d+(?:\.\d+)*|[^\W\d_{IDEOGRAPHS}]+)"
     r"|(?P<stop>[.!?](?!\w)|[。．！？])|(?P<comma>[,，、(（)）—])|(?P<colon>[:;：；])"
 )

@@ -14,8 +14,8 @@ from verifier.document.notation.forms import (
     is_value,
     names_something,
 )
-from verifier.document.notation.names import use_of
-from verifier.document.prose.english import ENTAILING, POINTING
+from verifier.document.notation.names import bases_in, use_of
+from verifier.document.prose.english import ENTAILING, LISTING, PLACING, POINTING
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence, Token, follows
 from verifier.document.prose.vocabulary import Cue
@@ -65,10 +65,8 @@ def presentations(sentence: Sentence) -> dict[Mention, Presentation]:
         leading = [each for each in before if not (isinstance(each, Word) and each.follows)]
         conclusion = _conclusion(leading, after, conclusion)
         governor = _postposition(after) or _governor(leading, mention)
-        if governor and governor.text.lower() in ENTAILING and mention.formula.display:
-            if use_of(mention.chain.links[0].left) and mention.chain.links[0].sign == "=":
-                conclusion = governor._replace(meaning=Cue.SO)
-                governor = None
+        if governor and _leads_to(governor, leading, mention):
+            conclusion, governor = governor._replace(meaning=Cue.SO), None
         denial = None
         if governor and is_withheld(sentence.tokens, sentence.tokens.index(governor)):
             nearest = [each for each in before if each.meaning not in _PASSED][-1:]
@@ -89,6 +87,21 @@ def presentations(sentence: Sentence) -> dict[Mention, Presentation]:
         )
     _share_postpositions(runs, found)
     return found
+
+
+def _leads_to(governor: Word, leading: Sequence[Token], mention: Mention) -> bool:
+    """Whether a word that would set a formula stands before a displayed result."""
+    assert mention.chain is not None
+    link, word = mention.chain.links[0], governor.text.lower()
+    if not mention.formula.display or link.sign != "=" or governor.follows:
+        return False
+    if word in ENTAILING:
+        return bool(use_of(link.left)) or bases_in(link.left) == bases_in(link.right)
+    before = [each.meaning for each in leading if each.meaning is not Cue.COMMA]
+    is_a_point = use_of(link.left) is not None and not is_literal(link.right)
+    if word == PLACING:
+        return is_a_point and not {Cue.SO, Cue.OPTIMISE, Cue.VANISHES}.isdisjoint(before)
+    return is_a_point and before[-2:] == [Cue.OPTIMISE, Cue.WHERE]
 
 
 def is_withheld(tokens: Sequence[Token], position: int) -> bool:
@@ -232,6 +245,8 @@ def _in_company(
         return replace(theirs, is_alternative=True)
     if own.governor is None and _only_joins(before) and not mention.chain.arrow:
         is_listed = any(each.meaning is Cue.AND for each in before)
+        if theirs.governor and not (mention.formula.display or previous.formula.display):
+            is_listed |= theirs.governor.text.lower() in LISTING
         is_alike = mention.formula.display == previous.formula.display
         names = names_something(first) and theirs.cue is not Cue.IF
         if theirs.governor and (is_listed or (is_alike and (is_condition or names))):

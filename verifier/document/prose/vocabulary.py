@@ -126,6 +126,8 @@ class Frame(Enum):
     RESPECTIVE = auto()
     UNSETTLED = auto()
     """What the words before have said is not vouched for."""
+    DISOWNED = auto()
+    """The sentence ends by saying that the author does otherwise."""
     SOUGHT = auto()
     DOUBTED = auto()
     INSTANCE = auto()
@@ -160,7 +162,10 @@ class Factorisation(Enum):
 
 
 Meaning = Cue | Quality | Rank | Noun | Trait | Factorisation
-_DIRECTIONS = {"min": ("min", "least", "小"), "max": ("max", "大", "尤")}
+_DIRECTIONS = {
+    "min": ("min", "least", "small", "low", "小"),
+    "max": ("max", "large", "great", "high", "大", "尤"),
+}
 
 
 def direction_of(word: str) -> str:

@@ -89,7 +89,8 @@ def of_a_comparison(at: Occurrence) -> Casting:
         return Casting(Role.ASSUMPTION, at.governor or "a bound")
     if at.continues or any(each.sign == "=" for each in links):
         return Casting(Role.CLAIM, "a step of a chain")
-    if shown.cue in ASIDE and not at.is_display:
+    is_a_rule = shown.cue is Cue.SATISFIES and at.sentence.says(Cue.ANY)
+    if shown.cue in ASIDE and not (at.is_display or is_a_rule):
         return Casting(Role.ASSUMPTION, at.governor)
     is_numeric = is_literal(at.link.left) and is_literal(at.link.right)
     is_restriction = is_literal(at.link.left) or is_literal(at.link.right)

@@ -19,6 +19,7 @@ from verifier.document.notation.forms import (
 )
 from verifier.document.notation.names import (
     call_of,
+    is_minus_one,
     names_in,
     spelling,
     unbracketed,
@@ -91,6 +92,13 @@ def _restates_a_demand(at: Occurrence) -> bool:
     return any(x.meaning is Cue.SUPPOSE and x.offset < word.offset for x in at.sentence.words)
 
 
+def _inverts(at: Occurrence) -> bool:
+    """`f⁻¹(s)` has a value once f has a formula."""
+    head = at.link.left.args[0] if at.link.left.kind is Kind.JUXTAPOSED else at.link.left
+    use = use_of(head.args[0]) if head.kind is Kind.POWER and is_minus_one(head.args[1]) else None
+    return use is not None and any(x.definition.parameters for x in at.memory.meanings(use.slot))
+
+
 def of_an_equation(at: Occurrence) -> Casting:
     """Neither side is a name that could be given a value."""
     link, shown = at.link, at.shown
@@ -104,7 +112,7 @@ def of_an_equation(at: Occurrence) -> Casting:
         return Casting(Role.CLAIM, "arithmetic")
     if shown.cue in ASSUMING and (is_single or is_restriction):
         is_asked = shown.cue is Cue.LET or (shown.cue is Cue.IF and at.is_display)
-        if is_restriction or not is_asked or not calculates(link.left):
+        if is_restriction or not is_asked or not (calculates(link.left) or _inverts(at)):
             return Casting(Role.ASSUMPTION, at.governor)
     if is_single and is_restriction and _restates_a_demand(at):
         return Casting(Role.ASSUMPTION, at.conclusion)

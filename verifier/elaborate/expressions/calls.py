@@ -109,7 +109,7 @@ def _is_a_symbol_here(context: Context, name: Name) -> bool:
     """Whether it is declared, or a term by itself."""
     sums = (x for side in context.work.sides for x in side.walk() if x.kind is Kind.SUM)
     is_a_term = any(whole_name(term) == name for each in sums for term in each.args)
-    return is_a_term or context.work.declared.knows(Slot(name))
+    return is_a_term or context.work.knows(Slot(name))
 
 
 def _increment(node: Node) -> Node:

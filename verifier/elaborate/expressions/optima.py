@@ -65,6 +65,8 @@ def optimum(context: Context, node: Node) -> Draft:
     subjects, constraints = parted(below)
     if body.kind is Kind.GROUP and body.text[1] in ":|":
         body, constraints = body.args[0], [*constraints, *items_of(body)[1:]]
+    if all(each.kind is Kind.RELATION for each in items_of(below)):
+        subjects = _eliminated(context, node, body, constraints) or subjects
     if not subjects:
         subjects = [_implied(context, body, node.text)]
     inner, variables, imposed = context, dict[Name, Draft](), list[Draft]()
@@ -89,6 +91,15 @@ def optimum(context: Context, node: Node) -> Draft:
         imposed += _natural_domain(value, variables.values())
     value = draft(Op.WHERE, value, *imposed) if imposed else value
     return _over(node.text, list(shaped.values()), value)
+
+
+def _eliminated(context: Context, node: Node, body: Node, constraints: list[Node]) -> list[Node]:
+    """Under `max {xy : x/a + y/b = 1}` there are two variables, which the link has nowhere else."""
+    letters = [x for x in dict.fromkeys(body.walk()) if x.kind is Kind.LETTER and x.text.islower()]
+    sides = (each for each in context.work.sides if node.args[0] not in each.walk())
+    own = bases_in(*constraints) - bases_in(*sides) - conventions.CONSTANTS
+    found = [each for each in letters if each.text in own and not context.work.is_index(each.text)]
+    return found if found[1:] and all(x.text in conventions.POINTS for x in found) else []
 
 
 def _stated_bounds(context: Context, subject: Node) -> Iterator[Node]:
@@ -278,6 +289,7 @@ def unscripted_optimum(context: Context, node: Node) -> Draft:
     body = node.args[0]
     below = Node(Kind.EMPTY)
     if body.kind is Kind.GROUP and body.text[1] in ":|":
-        own = parted(body.args[1])[0]
+        constraints = items_of(body)[1:]
+        own = _eliminated(context, node, body.args[0], constraints) or parted(body.args[1])[0]
         below = Node(Kind.LIST, args=tuple(own))
     return optimum(context, replace(node, args=(body, below)))

@@ -187,7 +187,8 @@ class Queries:
         generic = (i.args[0] for i in mention.variables if self._variables.of(i.args[0]).is_generic)
         # A marginal is one of the same joint as the member that the rest of the link speaks of.
         others = (each.symbol for each in self._variables if each.is_generic)
-        generic = chain(generic, (x for x in others if not any(it.depth for it in x.free)))
+        around = {loop.args[0].data for loop in scope.loops}
+        generic = chain(generic, (x for x in others if not any(i.depth for i in x.free - around)))
         member = next((place_in_family(each) for each in generic if self._is_member(each)), None)
         member = member and self.lower(member, scope)
         factors = connected(joint.ancestors([*outcomes, *given]), outcomes, given)
