@@ -8,6 +8,8 @@ from tests.support import steps, verdicts
 
 # fmt: off
 DOUBTED = {
+    "says of `K` something that is not modelled": (
+        r"Take an $n \times n$ matrix $K$ whose cube is zero. So $$K^4 + K = K$$"),
     "`J` may have another meaning": (
         r"Let $$J(w) = \sum_n \ln p(v_n, h_n; w)$$ With only the $v_n$ seen,"
         r" $$J(w) = \sum_n \ln p(v_n; w) = \ln \prod_n p(v_n; w)$$"),

@@ -99,6 +99,13 @@ TWINS = [
         "**Theorem.** If $c = 1 / y$, all is well.\n\n«Then¦# Other rates\n\nNext,»",
         "c y + c = 1 + c",
     ),
+    ("An even split «has¦would have» $c = 1/2$. So", "c^2 + (1 - c)^2 = 1/2"),
+    ("«We said¦Nobody said» that $y$ is positive.", r"\sqrt{y^2} = y"),
+    (
+        "Let $a$ and $b$ be real.\n\n**Example.** Take $a = b$.\n\n«Hence¦**Summary.** So»",
+        "a + b = 2 a",
+    ),
+    ("The «probability¦probability ratio» $r$ is known.", "|1 - r| = 1 - r"),
     ("«Let $X$ be invertible.¦We simplify.»", "(X^T X)^{-1} X^T t = X^{-1} t"),
     (
         r"«Let $\Sigma$ and $\Lambda$ be scalars.¦We reorder.»",

@@ -29,8 +29,7 @@ from verifier.checking.probes import agrees_roughly, is_never_true, moves_with
 from verifier.checking.repairs import Repairer
 from verifier.checking.suppositions import Rescue, by_another_convention, rescue_of
 from verifier.document.facts import Fact
-from verifier.document.model import Item
-from verifier.document.notation.definitions import Definition, is_density
+from verifier.document.notation.definitions import is_density
 from verifier.document.notation.forms import ORDERING, calculates, is_elementary, is_literal
 from verifier.document.notation.names import bases_in, call_of
 from verifier.document.roles import Role
@@ -191,8 +190,6 @@ class Failure:
                 line = sources[0].formula.source.position(sources[0].link.span.start)[0]
                 subject = call_of(self._item.setting.subject)
                 is_own = subject is not None and subject.name == fact.body.use.name
-                if not is_own and _brings_in_a_function(sources[0], fact.body):
-                    continue
                 reason = f"it disagrees with line {line}, which was not confirmed either"
                 yield Doubt(
                     reason, f"write `Let` before line {line}, if that is a definition", is_own
@@ -293,13 +290,6 @@ class Failure:
         if not sums_silently(item.link) and (fix := near_miss_in_shape(item, way, self._repairer)):
             return replace(refuted, result=Result.NEAR_MISS, fixes=(fix,))
         return Finding(item, Result.UNDECIDED, f"no shapes fit: {mismatch.reason}", _SHAPES)
-
-
-def _brings_in_a_function(item: Item, formula: Definition) -> bool:
-    """ "This gives the rate G(f) = …" is all that is known of G, and later steps start from it."""
-    is_first = not item.setting.facts.definitions(formula.slot)
-    is_single = item.role is Role.ANSWER and not (item.in_chain or item.premises)
-    return is_first and is_single and bool(formula.parameters) and not is_density(formula.use)
 
 
 def _compares_strangers(statement: Statement) -> bool:

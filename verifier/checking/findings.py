@@ -24,6 +24,7 @@ from verifier.document.facts import Fact, Relation
 from verifier.document.model import Item, Model
 from verifier.document.notation.forms import is_value
 from verifier.document.roles import Role
+from verifier.document.roles.role import BROUGHT_IN
 from verifier.elaborate.reading import Reading
 from verifier.numeric import cross_check
 from verifier.reading.document import InputError
@@ -115,7 +116,8 @@ class Findings:
 
     def _unconfirmed(self, fact: Fact[Any]) -> list[Item]:
         doubtful = (Verdict.UNCHECKED, Verdict.CONDITIONAL)
-        return [each.item for each in self._sources(fact) if each.verdict in doubtful]
+        sources = (each.item for each in self._sources(fact) if each.verdict in doubtful)
+        return [each for each in sources if each.cue != BROUGHT_IN]
 
     def _usable(self, item: Item) -> Callable[[Fact[Any]], bool]:
         """An equation that was confirmed from what is in scope anyway adds nothing."""

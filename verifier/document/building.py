@@ -19,15 +19,17 @@ from verifier.document.facts import (
     How,
     Property,
     Quality,
+    Relation,
     Scope,
     Sort,
+    Unexplained,
 )
 from verifier.document.given import declarations_in, starts_with_given
 from verifier.document.memory import Equation, Memory
 from verifier.document.model import Item, Model, Neighbours
 from verifier.document.notation.definitions import Definition, with_indices
 from verifier.document.notation.forms import COMPARING, has, is_literal, is_side_condition, is_zero
-from verifier.document.notation.names import Name, names_in, use_of
+from verifier.document.notation.names import Name, bases_in, names_in, use_of
 from verifier.document.notation.sizes import Rank, set_letter
 from verifier.document.notation.steps import is_closed_form
 from verifier.document.parameters import positive_parameters
@@ -142,9 +144,11 @@ class _Builder:
         self._memory.enter(self._scopes.section(sentence), sentence)
         if sentence.paragraph is not self._given and starts_with_given(sentence.paragraph):
             self._declare(sentence)
-        for fact in self._described.facts(sentence):
-            self._add(self._reaching_back(fact), sentence)
-        cited = self._cited(sentence)
+        described, cited = self._described.facts(sentence), self._cited(sentence)
+        is_explained = sentence.says(Cue.SUPPOSE) and _are_formulas(cited)
+        for fact in described:
+            if not (is_explained and isinstance(fact.body, Unexplained)):
+                self._add(self._reaching_back(fact), sentence)
         declarations = declarations_in(sentence)
         for mention in sentence.mentions:
             if mention.chain and mention not in declarations:
@@ -455,13 +459,21 @@ def _averaged_over(sentence: Sentence) -> list[Name]:
 
 def _functions_named(sentence: Sentence) -> set[str]:
     text = sentence.wording
-    return {name for name, words in phrases.FUNCTIONS.items() if re.search(words, text)}
+    named = {name for name, words in phrases.FUNCTIONS.items() if re.search(words, text)}
+    letters = bases_in(*(node for each in sentence.mentions for node in roots(each.formula)))
+    return named - (conventions.FUNCTIONS_IF_NAMED - letters)
 
 
 def _iterated(sentence: Sentence) -> set[str]:
     alone = (node for each in sentence.mentions for node in roots(each.formula))
     powers = {x.args[0].text for x in alone if x.kind is Kind.POWER and use_of(x.args[0])}
     return powers if powers and re.search(phrases.ITERATING, sentence.wording) else set()
+
+
+def _are_formulas(facts: Sequence[Fact[Any]]) -> bool:
+    """Whether a cited assumption is stated in formulas, and has no clause that was not read."""
+    kinds = {type(each.body) for each in facts}
+    return Unexplained not in kinds and not kinds.isdisjoint((Relation, Definition))
 
 
 def _as_cited(fact: Fact[Any], scope: Scope) -> Fact[Any]:

@@ -86,6 +86,8 @@ CHOICES = "C"
 WHOLE_NUMBERS = frozenset("nmkrijlNMK")
 """With these alone as its arguments, a `C` is a binomial coefficient."""
 GAMMA_FUNCTION, SMALL_GAMMA = "Γ", "γ"
+FUNCTIONS_IF_NAMED = frozenset("φ")
+"""These have their built-in meaning only where a sentence gives it to them."""
 ALWAYS_FUNCTIONS = frozenset("ΓσΦ")
 """With a number in brackets, these are built in even where the letter is also a symbol."""
 FUNCTION_LETTERS = frozenset("fghpqFLJℒℓφϕ")

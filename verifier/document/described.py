@@ -136,7 +136,7 @@ class Described:
             if name := whole_name(node):
                 remark = Remark(name, is_predicate=is_predicate)
                 found.append(self._fact(sentence, 0, remark, [name.base], lasting))
-        for use in self._uses([*grammar.possessors()]):
+        for use in self._uses([*grammar.possessors(), *grammar.obscurely_owning()]):
             unusual, scope = (
                 Property(Quality.UNUSUAL, (use,)),
                 self._scope(sentence, 0, lasts=False),

@@ -39,6 +39,8 @@ class Meaning(NamedTuple):
     sentence: Sentence
     section: int
     end: int
+    displays: int
+    """How many there were before it."""
 
 
 class Equation(NamedTuple):
@@ -151,7 +153,7 @@ class Memory:
         return first is not None and self.displays - first.displays > _LATER
 
     def _define(self, definition: Definition, sentence: Sentence, end: int) -> None:
-        meaning = Meaning(definition, sentence, self._section, end)
+        meaning = Meaning(definition, sentence, self._section, end, self.displays)
         self._meanings[definition.slot][signature(definition)] = meaning
 
     def _forget(self, name: Name) -> None:

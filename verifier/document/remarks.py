@@ -44,7 +44,14 @@ def _is_spoken_of(at: Occurrence, definition: Definition) -> bool:
     is_known = not at.memory.is_new_in(name, sentence) or name in names_in(*earlier)
     if is_known and is_an_instance(sentence, place):
         return True
-    return (is_known or is_literal(definition.body)) and is_elsewhere(sentence, place)
+    is_aside = is_imagined(at) or is_elsewhere(sentence, place)
+    return (is_known or is_literal(definition.body)) and is_aside
+
+
+def is_imagined(at: Occurrence) -> bool:
+    """As in "a fair coin would have p = 1/2"."""
+    before = at.sentence.tokens[: at.sentence.tokens.index(at.mention)]
+    return at.shown.governor is None and any(each.meaning in HEDGES for each in before[-2:])
 
 
 def names_a_point(at: Occurrence) -> bool:

@@ -52,10 +52,10 @@ from verifier.document.notation.names import (
     uses_in,
 )
 from verifier.document.notation.sizes import shape_of_set
-from verifier.document.prose.english import INTRODUCING, RANGING
+from verifier.document.prose.english import CHOOSING, INTRODUCING, RANGING
 from verifier.document.prose.standing import is_elsewhere
 from verifier.document.prose.vocabulary import Cue
-from verifier.document.remarks import has_a_claim, is_a_remark, names_a_point
+from verifier.document.remarks import has_a_claim, is_a_remark, is_imagined, names_a_point
 from verifier.document.roles import Casting, Occurrence, Role
 from verifier.document.scopes import Scopes, enclosing
 from verifier.reading.document import BlockKind
@@ -114,6 +114,8 @@ class Stated:
         start = start if start is not None and start < sentence.start else at.mention.place
         is_scene = shown.governor is not None and is_given(shown.governor)
         is_scene |= self._follows_its_noun() or self._qualifies_no_claim()
+        if self._only_introduces():
+            return Scope(start, scopes.block_end(sentence))
         if shown.trails:
             start = self._start_of_trailed()
             if shown.cue in _PROVISOS or shown.cue is None:
@@ -143,6 +145,17 @@ class Stated:
         ):
             return Scope(start, scopes.proviso_end(sentence))
         return Scope(start, scopes.block_end(sentence))
+
+    def _only_introduces(self) -> bool:
+        """ "It is watched for a time t > 0." has no formula that the bound could qualify."""
+        at = self._at
+        is_new = all(at.memory.is_new_in(each, at.sentence) for each in names_in(at.link.left))
+        chains = (each.chain for each in at.sentence.mentions if each.chain)
+        is_alone = all(is_bound(link) for each in chains for link in each.links)
+        is_a_case = at.governor.lower() in CHOOSING or at.sentence.opens_with(Cue.IF, Cue.WHERE)
+        is_a_case |= at.shown.governor is not None and at.shown.governor.follows
+        is_a_case |= is_elsewhere(at.sentence, at.sentence.tokens.index(at.mention))
+        return is_new and is_alone and at.sentence.is_closed and not is_a_case
 
     def _follows_its_noun(self) -> bool:
         """ "At level c > 0" says what a new symbol is, where "for inputs x > 0" picks a case."""
@@ -231,7 +244,7 @@ class Stated:
         reach = self._scopes.run_end if names_a_point(self._at) else self._scopes.proviso_end
         turn = reach(sentence) if has_a_claim(self._at) else sentence.end
         yield replace(fact, scope=Scope(start, min(turn, end)))
-        if turn < (end := min(end, self._scopes.block_end(sentence))):
+        if turn < (end := min(end, self._scopes.block_end(sentence))) and not is_imagined(self._at):
             yield replace(fact, body=replace(fact.body, is_passing=True), scope=Scope(turn, end))
 
     def _end_of_case(self) -> int:
@@ -264,7 +277,9 @@ class Stated:
         is_in_an_instance = any(
             is_an_instance(x.kind, x.name) for x in enclosing(at.sentence.block)
         )
-        is_assumed |= is_in_an_instance and at.memory.is_described(definition.use.name)
+        is_assumed |= is_in_an_instance and (
+            is_simple or at.memory.is_described(definition.use.name)
+        )
         is_assumed |= self._scopes.is_taken_back(at.sentence)
         is_assumed |= at.shown.cue is Cue.IF and at.is_in(BlockKind.THEOREM)
         return is_a_sibling or is_assumed or at.sentence.says(Cue.LOCALLY, Cue.OTHERS)

@@ -11,9 +11,9 @@ from verifier.document.facts import Property, Quality, Relation
 from verifier.document.model import Item
 from verifier.document.notation.definitions import is_density
 from verifier.document.notation.laws import Law, parted
-from verifier.document.notation.names import Use, bases_in, call_of, light, spelling
+from verifier.document.notation.names import Use, bases_in, call_of, light, spelling, summed_letters
 from verifier.elaborate.reading import Reading
-from verifier.reading.syntax import Node
+from verifier.reading.syntax import Kind, Node
 
 
 def about_variables(item: Item, reading: Reading) -> Iterator[Doubt]:
@@ -34,10 +34,12 @@ def about_variables(item: Item, reading: Reading) -> Iterator[Doubt]:
             yield Doubt(f"`{base}` may be fixed", f"write `Let ${base}$ be constant.`", True)
     subject = call_of(left)
     own = (x.body for x in reading.used if subject and x.use.name == subject.name)
-    if subject and not is_density(subject) and _outcomes(*own) - _letters(right):
+    outcomes = {base for body in own for base in _variables(body, are_given=False)}
+    if subject and not is_density(subject) and outcomes - _letters(right):
         reason = f"`{subject.name}` may have another meaning here"
         yield Doubt(reason, "write `Let` before it", True)
-    lost, new = (_conditions(a) - _letters(b) - defined for a, b in ((left, right), (right, left)))
+    lost = _variables(left, are_given=True) - _letters(right) - defined
+    new = _variables(right, are_given=True) - _letters(left) - defined
     if lost and new:
         reason = f"it is not said how `{min(new)}` is tied to `{min(lost)}`"
         yield Doubt(reason, f"write `Let ${min(new)} := …$.`", True)
@@ -76,19 +78,17 @@ def _averaged(side: Node) -> set[str]:
     return bases_in(*(node for x in means if x.arguments for node in parted(x.arguments)[0]))
 
 
-def _outcomes(*sides: Node) -> set[str]:
-    densities = (x for side in sides for x in chances(side) if is_density(x))
-    return bases_in(*(node for x in densities if x.arguments for node in parted(x.arguments)[0]))
-
-
 def _is_over_an_index(use: Use) -> bool:
     drawn = (x.args[0].text for x in use.subscripts if x.text == "∼")
     return use.name.base not in conventions.MEANS and not conventions.INDICES.isdisjoint(drawn)
 
 
-def _conditions(side: Node) -> set[str]:
-    densities = filter(is_density, chances(side))
-    return bases_in(*(node for x in densities if x.arguments for node in parted(x.arguments)[1]))
+def _variables(side: Node, *, are_given: bool) -> set[str]:
+    """Those of its densities that are neither summed nor integrated over."""
+    groups = (x.arguments for x in chances(side) if is_density(x) and x.arguments)
+    found = bases_in(*(node for each in groups for node in parted(each)[are_given]))
+    integrated = (each.args[3] for each in side.walk() if each.kind is Kind.INTEGRAL)
+    return found - bases_in(*integrated) - summed_letters(side).keys()
 
 
 def _laws_below(uses: list[Use]) -> set[Node]:

@@ -116,6 +116,7 @@ FUNCTIONS: dict[str, Builtin] = {
     **dict.fromkeys(("σ", "sigmoid", "sigm"), _SIGMOID),
     **dict.fromkeys(("B", "Beta"), _BETA_FUNCTION),
     "Φ": Builtin("a", r"\frac{1}{2} \left( 1 + \operatorname{erf}(a / \sqrt{2}) \right)"),
+    "φ": Builtin("a", r"\frac{\exp(-a^2 / 2)}{\sqrt{2 \pi}}"),
     "erfc": Builtin("a", r"1 - \operatorname{erf}(a)"),
     "logit": Builtin("a", r"\ln \frac{a}{1-a}"),
     "softplus": Builtin("a", r"\ln(1 + \exp(a))"),

@@ -15,6 +15,7 @@ from verifier.document.prose.english import (
     AS,
     COUNTS,
     DEFINITE,
+    HAVING,
     INDEFINITE,
     PARTS,
     PLACING,
@@ -24,6 +25,7 @@ from verifier.document.prose.english import (
     REAL,
     THE_REST,
     TOWARDS,
+    WHOSE,
 )
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence, Token, follows
@@ -37,6 +39,8 @@ Attribute = Quality | Rank | Noun
 _PARTNER = 9
 """How many words away the other of two perpendicular things may be named."""
 _MUTUAL = (Quality.ORTHOGONAL, Quality.COMMUTING, Quality.INDEPENDENT)
+_VERBAL = (Quality.NORMALISED,)
+"""Their words are verbs, as "add up to one" is."""
 _CLAUSE_EDGES = (Cue.COMMA, Cue.COLON, Cue.BUT, Cue.AND, Cue.SO, Cue.THEN, Cue.IF, Cue.BECAUSE)
 _MODIFIERS = (
     Cue.FILLER,
@@ -189,11 +193,13 @@ class Grammar:
         subjects, part = self._subject_before(verb) if verb is not None else ([], None)
         clause = self._clause(position)
         start, article = self._phrase_start(position), None
+        if part is Cue.OF and verb is not None and _says(self._tokens[verb], *HAVING):
+            subjects, part = ([], None) if self.names_after(position) else (subjects, part)
         if not subjects and not part and (subjects := self.names_after(position)):
             clause = self._tokens[start:position]
             article = self._article(position) if word.text.isascii() else None
         elif not subjects and verb is None and not self._is_a_subject(position):
-            subjects, part = self._subject_before(start, is_close=True)
+            subjects, part = self._subject_before(start, is_close=attribute not in _VERBAL)
         if part:
             whole = _PARTS.get((part, attribute))
             attribute, subjects = (whole, subjects) if whole else (attribute, [])
@@ -387,7 +393,7 @@ class Grammar:
             if token.meaning in (Cue.COMMA, Cue.AND) and gap < 2:
                 gap += 1
                 continue
-            if step < 0 and not gap and self._is_its_noun(place, found[0]):
+            if step < 0 and not gap and self._is_its_noun(place, found[0], found[-1]):
                 continue
             if not (gap and isinstance(token, Mention) and self._is_listable(token, place, step)):
                 break
@@ -395,14 +401,14 @@ class Grammar:
             gap = 0
         return sorted(found)
 
-    def _is_its_noun(self, place: int, last: int) -> bool:
+    def _is_its_noun(self, place: int, last: int, own: int) -> bool:
         """Of "the speed" in "the mass m and the speed v are", where the verb is a plural."""
         token, verb = self._tokens[place], self._tokens[last + 1 : last + 2]
         is_plural = any(
             isinstance(each, Word) and each.text.split()[0] in PLURAL_VERBS for each in verb
         )
         is_a_noun = token.meaning in (Cue.UNKNOWN, Cue.FILLER) or is_attribute(token)
-        return is_plural and is_a_noun and last - place < 4
+        return is_plural and is_a_noun and own - place < 4
 
     def _is_listable(self, mention: Mention, place: int, step: int) -> bool:
         """A name that has a verb or a noun of its own belongs to another phrase."""
@@ -529,6 +535,15 @@ class Grammar:
             )
             opens = opens and place + 2 < len(self._tokens)
             if is_possessive and opens and following.meaning is Cue.UNKNOWN and not names:
+                yield from self.nearest_subjects(place)
+
+    def obscurely_owning(self) -> Iterator[Node]:
+        """The N of "N, whose square is zero"."""
+        for place, word in enumerate(self._tokens):
+            rest = [each.meaning for each in self._tokens[place + 1 : place + 6]]
+            is_a_part = any(each in _PART_WORDS for each in rest)
+            is_a_value = not {Cue.ZERO, Cue.VANISHES, Cue.ONE}.isdisjoint(rest)
+            if _says(word, WHOSE) and is_a_value and not is_a_part:
                 yield from self.nearest_subjects(place)
 
     def obscure_names(self) -> Iterator[tuple[Node, bool]]:

@@ -129,7 +129,8 @@ _WORDS: dict[Meaning, str] = {
     Cue.IS: """is, are, be, being, was, were, remain(|s), stay(|s), denotes, represent(|s), has,
         have, (lie|lies|live|lives|range|ranges), tak(e|es) (|the |only |only the )value(|s),
         equals, stands for, form(s| a| an), (is|are) assumed to be, to be, (is|are) taken to be""",
-    Cue.NOT: """not, no, nothing, neither, nor, never, without, none, cannot, isn t, aren t, don t,
+    Cue.NOT: """not, no, nothing, nobody, no one, neither, nor, never, without, none, cannot,
+        isn t, aren t, don t,
         doesn t, needn t, no longer, fail(|s) to, rather than, instead of, drop(|s|ped|ping),
         relax(|es|ed|ing), abandon(|s|ed|ing), lift(s|ed|ing), remov(e|es|ed|ing), giv(e|ing) up,
         unless, (won|wouldn|can|couldn|wasn|weren|hasn|haven|didn|shouldn|mustn) t, hardly,
@@ -175,6 +176,7 @@ _WORDS: dict[Meaning, str] = {
     Cue.UNKNOWN: """negative (log|gradient|class|example|examples|binomial|entropy),
         linearly independent, linear independence,
         square root(|s), positive (class|example|examples|part), off diagonal,
+        probability (ratio|space|measure),
         the square (of|term), (complete|completes|completed) the square,
         mean square, least square(|s), chi square, diagonal (entry|entries|element|elements),
         unit (step|circle|ball|variance), binary (classification|cross|search), identity matrix,
@@ -362,6 +364,10 @@ LISTING = ("conditions", "constraints", "assumptions")
 AT_A_LIMIT = ("in the limit", "asymptotically")
 ON_AVERAGE = ("on average", "in expectation")
 AS = "as"
+WHOSE = "whose"
+THAT_IS = "that is"
+"""Straight after a name, this opens a relative clause."""
+HAVING = ("has", "have")
 PLACING = "at"
 TOWARDS = ("to", "of")
 THE_REST = ("other", "others", "rest", "another", "everything", "all", "past", "previous")

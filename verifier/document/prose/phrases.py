@@ -130,6 +130,7 @@ EIGENPAIRS = tuple(
 FUNCTIONS = {
     "σ": r"sigmoid|logistic|シ ?グ ?モ ?イ ?ド",
     "Φ": r"standard (?:normal|gaussian)|(?:normal|gaussian) (?:cdf|cumulative)",
+    "φ": r"standard (?:normal|gaussian) (?:density|pdf|.* its density)",
     "B": r"beta function",
     "E": r"expectation(?! maximi)|expected value|期 ?待 ?値|期 ?望",
 }

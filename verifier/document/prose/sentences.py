@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from verifier.document.prose.english import THAT_IS
 from verifier.document.prose.lexicon import (
     Lexicon,
     Word,
@@ -39,6 +40,10 @@ Token = Word | Mention
 def follows(token: Token) -> bool:
     """Whether it is a word that stands after what it governs."""
     return isinstance(token, Word) and token.follows
+
+
+def _is_inline(token: Token) -> bool:
+    return isinstance(token, Mention) and not token.formula.display
 
 
 @dataclass(eq=False)
@@ -173,6 +178,8 @@ class _Cutter:
         sentence = self.sentences[-1]
         if word.meaning is None:
             sentence.is_closed = True
+        elif word.text == THAT_IS and any(map(_is_inline, sentence.tokens[-1:])):
+            sentence.tokens += (word._replace(meaning=each) for each in (Cue.WHICH, Cue.IS))
         else:
             sentence.tokens.append(word)
 

@@ -30,6 +30,7 @@ from verifier.document.notation.names import (
     calls_in,
     is_ellipsis,
     names_in,
+    use_of,
 )
 from verifier.document.problems import Solution
 from verifier.document.prose.english import LOCATING
@@ -147,7 +148,8 @@ def _through_a_definition(at: Occurrence, use: Use, equations: Sequence[Equation
     link = equations[-1].fact.body.link if equations else None
     names = names_in(link.left, link.right) if link and not use.subscripts else []
     meanings = (each for name in names for each in at.memory.meanings(Slot(name)))
-    near = (x.definition for x in meanings if x.sentence is equations[-1].sentence)
+    last = equations[-1].sentence.number if equations else 0
+    near = (x.definition for x in meanings if x.sentence.number + 1 >= last)
     is_its_own = any(use.name in names_in(each.body) for each in near)
     return [Premise(equations[-1].fact)] if is_its_own else []
 
@@ -160,6 +162,8 @@ def _is_a_location(at: Occurrence) -> bool:
     later = (each for each in tokens[place + 1 :] if isinstance(each, Mention) and each.chain)
     if at.shown.cue is not Cue.IF or any(each.formula is not at.mention.formula for each in later):
         return False
+    if tokens[place - 1] is at.shown.governor and _locates_a_root(at):
+        return True
     if tokens[place - 1] is not at.shown.governor or at.governor.lower() not in LOCATING:
         return False
     is_said = any(each.meaning in (Cue.OPTIMISE, Cue.VANISHES) for each in tokens[:place])
@@ -172,6 +176,17 @@ def _is_a_location(at: Occurrence) -> bool:
         return True
     is_own = is_own and (at.is_display or equations[-1].sentence is at.sentence)
     return is_said or (is_own and at.shown.is_concluded)
+
+
+def _locates_a_root(at: Occurrence) -> bool:
+    """A display that ends its sentence, just after an equation in its letter, qualifies nothing."""
+    use, last = use_of(at.link.left), next(reversed(at.memory.equations), None)
+    if not (use and last and at.is_display and last.is_condition):
+        return False
+    is_next = at.is_next_to(last) or (
+        at.shown.is_alternative and _ends_in_roots(at.link, at.sentence, last.sentence)
+    )
+    return is_next and answers.unknown_in(last.fact.body.link, use) is not None
 
 
 def _as_an_optimum(

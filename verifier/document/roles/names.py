@@ -35,7 +35,7 @@ from verifier.document.notation.names import (
 )
 from verifier.document.prose.descriptions import subjects_of
 from verifier.document.prose.sentences import Sentence
-from verifier.document.prose.vocabulary import Cue
+from verifier.document.prose.vocabulary import Cue, Noun
 from verifier.document.roles.consequences import (
     as_an_answer,
     best_value,
@@ -43,7 +43,7 @@ from verifier.document.roles.consequences import (
 )
 from verifier.document.roles.equations import of_an_equation
 from verifier.document.roles.occurrence import ASSUMING, DEFINING, Occurrence
-from verifier.document.roles.role import AFTER_A_TURN, Casting, Role
+from verifier.document.roles.role import AFTER_A_TURN, BROUGHT_IN, Casting, Role
 from verifier.document.scopes import enclosing
 from verifier.reading.document import BlockKind
 from verifier.reading.syntax import Kind, Node
@@ -128,10 +128,21 @@ def of_a_name(at: Occurrence, found: list[Definition]) -> Casting:
         return Casting(Role.ASSUMPTION, at.governor or "a value", found)
     is_worked_out = len(at.chain.links) > 1 or _explains(at, use.name) or _is_aside(at, use.name)
     if at.is_concluded and not is_worked_out and not is_density(use):
+        if _is_named_by_a_noun(at, use.name):
+            return Casting(Role.ANSWER, BROUGHT_IN, found)
         return Casting(Role.ANSWER, at.conclusion or at.word(Cue.SOLVE, Cue.VANISHES), found)
     reverse = defined_in_reverse(at.link, at.is_index)
     reverse = [each for each in reverse if not at.is_known(each.use.name)]
     return Casting(Role.DEFINITION, at.governor or "a new name", [*found, *reverse])
+
+
+def _is_named_by_a_noun(at: Occurrence, name: Name) -> bool:
+    """As in "this leaves the residual r = …", and not in "so z = …"."""
+    before = reversed(at.sentence.tokens[: at.sentence.tokens.index(at.mention)])
+    between = takewhile(lambda each: each is not at.shown.conclusion, before)
+    has_a_noun = any(each.meaning in (Cue.UNKNOWN, *Noun) for each in between)
+    is_new = at.memory.is_new_in(name, at.sentence) and not is_marked(name)
+    return has_a_noun and is_new and at.shown.conclusion is not None
 
 
 def _is_brought_in(at: Occurrence, name: Name) -> bool:
@@ -238,8 +249,10 @@ def _again(at: Occurrence, found: list[Definition], meaning: Meaning) -> Casting
     is_next |= is_near and not fresh and not are_numbered
     if call_of(at.link.left) is None and old.link and call_of(old.link.left) and is_near:
         return Casting(Role.CLAIM, at.conclusion or "a function of a defined name", found)
+    is_far = meaning.sentence.number + _NEAR <= at.sentence.number
+    is_far &= at.memory.displays == meaning.displays + 1
     is_apart = are_numbered and meaning.sentence.number + 1 < at.sentence.number
-    is_apart &= not (at.cited or at.is_plainly_concluded)
+    is_apart &= not (at.cited or (at.is_plainly_concluded and not is_far))
     is_apart |= is_literal(old.body) and is_literal(new.body) and at.sentence.says(Cue.IF)
     is_turned = at.memory.turn > meaning.sentence.number or at.is_labelled
     if is_apart or (is_turned and not is_derived):

@@ -12,6 +12,8 @@ from verifier.document.notation.definitions import (
 )
 
 SOLVED_NEXT = "solved next"
+BROUGHT_IN = "a conclusion that names something new"
+"""Nothing can check it, and the later steps are checked from it."""
 AFTER_A_TURN = "the text has turned to something else"
 """The cue of a second formula for a name, with an "another" or the like since the first."""
 

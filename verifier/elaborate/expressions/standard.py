@@ -64,6 +64,8 @@ def call(context: Context, use: Use, group: Node) -> Draft | None:
         return builtins.along(OF_VECTORS[base], context, base, context.read(group.args[0]))
     if base in PRIMITIVES or base in _EXTREMES:
         return _primitive(context, base, group)
+    if base in conventions.FUNCTIONS_IF_NAMED - usage.spoken:
+        return None
     if base in FUNCTIONS and len(FUNCTIONS[base].parameters) == len(group.args):
         if len(base) == 1:
             # What holds for any activation and its derivative holds for the usual one.
