@@ -51,6 +51,7 @@ from verifier.document.prose.descriptions import Description, Grammar, subjects_
 from verifier.document.prose.english import DEFINITE
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.marked import Marked, Said
+from verifier.document.prose.obscure import obscure_names, owners
 from verifier.document.prose.ranges import Bound, bounds_in
 from verifier.document.prose.sentences import Mention, Sentence, Token
 from verifier.document.prose.standing import (
@@ -132,11 +133,11 @@ class Described:
             end = self._scopes.next_display_end(sentence) if reaches_on else sentence.end
             found.append(self._fact(sentence, position, words, [], Scope(sentence.start, end)))
         lasting = Scope(sentence.start, EVERYWHERE.end)
-        for node, is_predicate in grammar.obscure_names():
+        for node, is_predicate in obscure_names(grammar):
             if name := whole_name(node):
                 remark = Remark(name, is_predicate=is_predicate)
                 found.append(self._fact(sentence, 0, remark, [name.base], lasting))
-        for use in self._uses([*grammar.possessors(), *grammar.obscurely_owning()]):
+        for use in self._uses(owners(grammar)):
             unusual, scope = (
                 Property(Quality.UNUSUAL, (use,)),
                 self._scope(sentence, 0, lasts=False),
