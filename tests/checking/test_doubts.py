@@ -8,6 +8,9 @@ from tests.support import steps, verdicts
 
 # fmt: off
 DOUBTED = {
+    "taken at a scaled point": (
+        r"Let $p$ be a density and $c > 0$."
+        r" $$\int g(v / c) p(v) \, dv = c \int g(u) p(c u) \, du$$"),
     "says of `K` something that is not modelled": (
         r"Take an $n \times n$ matrix $K$ whose cube is zero. So $$K^4 + K = K$$"),
     "`J` may have another meaning": (

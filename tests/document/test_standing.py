@@ -106,6 +106,7 @@ TWINS = [
         "a + b = 2 a",
     ),
     ("The «probability¦probability ratio» $r$ is known.", "|1 - r| = 1 - r"),
+    ("$U$ は確率変数である。$U$ の平均が $0$ であると«仮定する¦は仮定しない»。", CENTRED),
     ("«Let $X$ be invertible.¦We simplify.»", "(X^T X)^{-1} X^T t = X^{-1} t"),
     (
         r"«Let $\Sigma$ and $\Lambda$ be scalars.¦We reorder.»",

@@ -262,7 +262,9 @@ def _is_plausible(quality: Quality, unknown: Unknown, reading: Reading) -> bool:
     parts = subterms(reading.statement.claim) if quality is Quality.SIGN else ()
     if any(x.op == Op.GAMMA and reading.symbols[unknown] in x.free for x in parts):
         return False
-    if quality is Quality.SIGN and not (unknown.indices or unknown.name.label):
+    stated = reading.setting.facts.of(Relation, [unknown.name.base])
+    is_a_label = (unknown.indices or unknown.name.label) and all(x.about - {letter} for x in stated)
+    if quality is Quality.SIGN and not is_a_label:
         return quality in _remarks(unknown, reading)
     is_large = letter in reading.setting.usage.sizes or letter in conventions.UNBOUNDED
     if quality is Quality.PROBABILITY and is_large:
@@ -276,7 +278,7 @@ def _is_plausible(quality: Quality, unknown: Unknown, reading: Reading) -> bool:
         return False
     is_a_network = any(each.name.letter == GRADIENT for each in reading.symbols)
     is_an_inequality = reading.statement.claim.op in (Op.LESS, Op.AT_MOST)
-    is_bounded = is_an_inequality and reading.setting.facts.of(Relation, [unknown.name.base])
+    is_bounded = is_an_inequality and stated
     if is_a_network or (is_an_inequality and quality in _UNUSUAL) or is_bounded:
         return quality is Quality.POSITIVE and letter != GRADIENT
     if quality in (Quality.SYMMETRIC, Quality.DEFINITE):

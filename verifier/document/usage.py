@@ -120,6 +120,7 @@ class Usage:
         usage, placed = Usage(), list(formulas)
         for formula, _ in placed:
             usage._note_letters(formula)
+        usage._note_members(formula for formula, _ in placed)
         usage.is_network = _backpropagates(formula for formula, _ in placed)
         for formula, section in placed:
             for node, rank in (
@@ -301,6 +302,18 @@ class Usage:
                         is_plain = head.base in conventions.FUNCTIONS_OR_MOMENTS
                         is_call = is_plain and group.text[0] == "("
                         self.averaged.update(n for n in names if n.letter.isupper() or not is_call)
+
+    def _note_members(self, formulas: Iterable[Formula]) -> None:
+        """In `∂/∂u_b`, beside a `π_b` of a family that is summed over, b is an index."""
+        nodes = [[x for root in roots(each) for x in root.walk()] for each in formulas]
+        uses = (use for own in nodes for use in map(use_of, own) if use)
+        families = {x.name for x in uses if any(i.text in self.indices for i in x.subscripts)}
+        for own in nodes:
+            varied = (use_of(x.args[-1]) for x in own if x.kind is Kind.DERIVATIVE)
+            below = {i.text for x in varied if x for i in x.subscripts if i.kind is Kind.LETTER}
+            members = (x for x in map(use_of, own) if x and x.name in families)
+            shared = below.intersection(i.text for x in members for i in x.subscripts)
+            self.indices.update(each for each in shared if each.islower() and each.isascii())
 
     def _note_compared(self, sides: Sequence[Node]) -> None:
         """The class `c` of `𝟙[i = c]` or `δᵢc` is an index too."""

@@ -34,6 +34,7 @@ from verifier.reading.syntax import Kind, Node
 from verifier.terms import Op, subterms
 
 _OF_AVERAGES = {each.lower() for each in conventions.MOMENTS | conventions.DIVERGENCES}
+_SCALING = (Kind.JUXTAPOSED, Kind.FRACTION)
 _OPTIMA = (Op.ARGMAX, Op.ARGMIN, Op.SUPREMUM, Op.INFIMUM)
 
 
@@ -163,6 +164,8 @@ def about_strangers(item: Item, reading: Reading) -> Iterator[Doubt]:
     is_in_time = len(steps) > 2 and any(conventions.TIME in each for each in steps)
     if is_in_time and not reading.setting.facts.of(Markov, [NO_SUBJECT]):
         yield Doubt("it may rest on the Markov property", "write `Assume a Markov chain.`")
+    if _rescales_a_density(item):
+        yield decisive("a density without a formula is taken at a scaled point", STATE_THE_LAW)
     if _has_an_average_under_either(item):
         reason = "it is not said under which of its distributions the average is taken"
         yield decisive(reason, r"write it below, as in `\mathbb E_q`")
@@ -179,6 +182,17 @@ def _gives_a_table_a_formula(item: Item, reading: Reading) -> bool:
     if link.sign != "∝" or has_chance(link.right) or not item.in_chain:
         return False
     return any(each.arity for each in claim.free.difference(reading.symbols.values()))
+
+
+def _rescales_a_density(item: Item) -> bool:
+    """A sum over a table stands in for its integral, and has no Jacobian."""
+    sides = item.link.left, item.link.right
+    left, right = (
+        bases_in(*(x.args[3] for x in s.walk() if x.kind is Kind.INTEGRAL)) for s in sides
+    )
+    groups = (x.arguments for side in sides for x in chances(side) if is_density(x) and x.arguments)
+    scaled = (x for each in groups for x in each.walk() if x.kind in _SCALING)
+    return bool(left and right) and not bases_in(*scaled).isdisjoint(left ^ right)
 
 
 def _has_an_average_under_either(item: Item) -> bool:

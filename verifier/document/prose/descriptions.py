@@ -13,6 +13,7 @@ from verifier.document.notation.names import call_of, is_ellipsis, names_in, squ
 from verifier.document.notation.sizes import Rank, dim_of
 from verifier.document.prose.english import (
     AS,
+    BOTH,
     COUNTS,
     DEFINITE,
     HAVING,
@@ -442,6 +443,10 @@ class Grammar:
             if isinstance(token, Mention):
                 joined = self._joined(place, -1)
                 return self._group(place, -1), self._owner(joined[0])
+            if is_word(token, BOTH) and len(two := self._all_names(place)) == 2:
+                return two, None
+            if self._closes_an_apposition(place):
+                continue
             if token.meaning is Cue.IT:
                 earlier = filter(None, map(subjects_of, self.tokens[:place]))
                 return next(earlier, self._topic if place < 2 else []), None
@@ -465,6 +470,17 @@ class Grammar:
             ):
                 break
         return [], None
+
+    def _all_names(self, end: int) -> list[Node]:
+        return [name for place in range(end) for name in self._names_at(place)]
+
+    def _closes_an_apposition(self, place: int) -> bool:
+        """Of the second comma in "the layers, a and b, are"."""
+        meanings = [each.meaning for each in self.tokens[place : place + 2]]
+        if meanings != [Cue.COMMA, Cue.IS] or not place or not self._names_at(place - 1):
+            return False
+        first = self._joined(place - 1, -1)[0]
+        return first > 0 and self.tokens[first - 1].meaning is Cue.COMMA
 
     def _is_an_owner(self, place: int) -> bool:
         """Of the noun in "the axis u of the rotation"."""

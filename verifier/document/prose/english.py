@@ -368,6 +368,7 @@ WHOSE = "whose"
 THAT_IS = "that is"
 """Straight after a name, this opens a relative clause."""
 HAVING = ("has", "have")
+BOTH = "both"
 PLACING = "at"
 TOWARDS = ("to", "of")
 THE_REST = ("other", "others", "rest", "another", "everything", "all", "past", "previous")

@@ -90,7 +90,7 @@ def as_an_answer(at: Occurrence, found: list[Definition]) -> Casting | None:
         previous = at.memory.previous.body.link
         if use.arguments is None and answers.unknown_in(previous, use):
             return replace(after_an_arrow(at), definitions=found)
-    is_named = shown.cue is Cue.NAME and not at.sentence.says(Cue.SOLVE)
+    is_named = shown.cue is Cue.NAME and not (at.sentence.says(Cue.SOLVE) or _locates_a_root(at))
     is_set = shown.cue in (*DEFINING, Cue.SUBSTITUTE) and not _is_a_location(at)
     if use.arguments or is_named or is_set or shown.trails:
         return None

@@ -190,19 +190,20 @@ def _explains(at: Occurrence, name: Name) -> bool:
 
 
 def _inverts(at: Occurrence, definition: Definition) -> bool:
-    """Whether it solves a definition for one of that one's letters."""
+    """Whether it solves some definitions for one of their letters."""
     own = definition.use.name._replace(bold=False)
     slots = (Slot(name) for name in whole_names(definition.body))
     meanings = (each for slot in slots for each in at.memory.meanings(slot))
     if definition.use.arguments or calculates(definition.body):
         return False
-    return any(
-        each.section == at.section
-        and not each.definition.parameters
-        and own in whole_names(each.definition.body)
-        and whole_names(definition.body) <= whole_names(each.definition.body, *_left(each))
+    having = [
+        each
         for each in meanings
-    )
+        if each.section == at.section and not each.definition.parameters
+        if own in whole_names(each.definition.body)
+    ]
+    known = whole_names(*(node for x in having for node in (x.definition.body, *_left(x))))
+    return bool(having) and whole_names(definition.body) <= known
 
 
 def _again(at: Occurrence, found: list[Definition], meaning: Meaning) -> Casting:
