@@ -172,6 +172,7 @@ def test_spellings_of_one_expression_give_one_tree(spellings):
         ),
         (r"\frac{d}{dx} f g + h", r"(\frac{d}{dx} (f g)) + h", r"\frac{d}{dx} (f g + h)"),
         (r"\frac{d}{dx}(x^2) g", r"(\frac{d}{dx} x^2) g", r"\frac{d}{dx} (x^2 g)"),
+        (r"\nabla f (\nabla g)^T", r"(\nabla f) (\nabla g)^T", r"\nabla (f (\nabla g)^T)"),
         (r"\nabla f(x)^T v", r"(\nabla f(x))^T v", r"\nabla (f(x)^T v)"),
         (r"x^2/2\sigma^2", r"\frac{x^2}{2\sigma^2}", r"\frac{x^2}{2} \sigma^2"),
         (r"1/N\sum x", r"\frac1N \sum x", r"\frac{1}{N \sum x}"),

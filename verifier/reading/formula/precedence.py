@@ -183,7 +183,7 @@ class _Parser:
         if name and after and reach.encloses_body(name.node, after):
             self.index += 1
             return build(Kind.DERIVATIVE, item.text, [name.node, *variables], item)
-        body = self.signed(lambda: self.term(lambda _, next_item: next_item.role is not Role.NABLA))
+        body = self.signed(lambda: self.term(reach.differentiated))
         if body.kind is Kind.DERIVATIVE and body.text == item.text == "∇":
             body, variables = body.args[0], variables + body.args[1:]
         return build(Kind.DERIVATIVE, item.text, [body, *variables], item)

@@ -133,7 +133,18 @@ def transposed_call(name: Node, arguments: Node) -> Node | None:
     if core(name).kind is not Kind.LETTER or arguments.kind is not Kind.TRANSPOSE:
         return None
     group = arguments.args[0]
-    return build(Kind.JUXTAPOSED, "", [name, group]) if group.kind is Kind.GROUP else None
+    is_a_call = group.kind is Kind.GROUP and not _is_a_row_gradient(arguments)
+    return build(Kind.JUXTAPOSED, "", [name, group]) if is_a_call else None
+
+
+def differentiated(factors: Sequence[Node], following: Item) -> bool:
+    """A derivative ends at the next gradient, as in `∇f ∇g` and `∇f (∇g)ᵀ`."""
+    return following.role is not Role.NABLA and not _is_a_row_gradient(following.node)
+
+
+def _is_a_row_gradient(node: Node) -> bool:
+    group = node.args[0] if node.kind is Kind.TRANSPOSE else EMPTY
+    return group.text == "()" and group.args[0].text == "∇"
 
 
 def encloses_body(brackets: Node, following: Item) -> bool:
