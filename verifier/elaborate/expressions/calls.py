@@ -16,6 +16,7 @@ from verifier.document.notation.names import (
     is_ellipsis,
     is_minus_one,
     light,
+    names_in,
     spelling,
     squared_name,
     unbracketed,
@@ -267,7 +268,8 @@ def _is_a_matrix_before_its_factor(context: Context, head: Node, group: Node) ->
     is_transposed = head.kind is Kind.TRANSPOSE
     use, inside = use_of(head.args[0] if is_transposed else head), group.args[0]
     is_compound = inside.kind is Kind.SUM or has(inside, Kind.TRANSPOSE)
-    if not (use and use.name.letter.isupper() and is_compound) or group.args[1:]:
+    is_a_form = is_transposed and inside.kind is Kind.SUM and _is_of_matrices(inside)
+    if not (use and (use.name.letter.isupper() or is_a_form) and is_compound) or group.args[1:]:
         return False
     work, slot = context.work, use.labelled().slot
     if is_transposed or len(use.name.base) > 1 or head.font in ("roman", "bb", "cal"):
@@ -279,6 +281,10 @@ def _is_a_matrix_before_its_factor(context: Context, head: Node, group: Node) ->
         (slot, Rank.MATRIX) in work.usage.own_clues
     )
     return not is_a_function and (is_used_as_one or work.setting.firm_rank(slot) is Rank.MATRIX)
+
+
+def _is_of_matrices(node: Node) -> bool:
+    return all(name.bold and name.letter.isupper() for name in names_in(node))
 
 
 def _repeats_variables(derivative: Node, group: Node) -> bool:
