@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from verifier.document import conventions
-from verifier.document.notation.names import EMPTY, use_of, uses_in
+from verifier.document.notation.names import EMPTY, light, use_of, uses_in
 from verifier.document.symbols import Symbols
 from verifier.library.index import LibraryError
 from verifier.library.rewriting import Rule
@@ -47,14 +48,30 @@ def _indices(pattern: Node, value: Node) -> frozenset[str]:
     return conventions.LIKELY_INDICES - {conventions.TIME} & letters
 
 
-def with_variables(declared: Symbols) -> Iterator[Rule]:
-    """An objective that the entry calls `E` may be written `E(w)`, with its variables listed."""
+def by_ranges(rules: Sequence[Rule], declared: Symbols) -> list[Rule]:
+    """An index stands first for those of its own range, so that `w_ji` is told from `w_kj`.
+
+    It stands for those alone where the entry has the same name over another range.
+    """
+    ranges = {name: [*map(light, ends)] for name, ends in declared.ranges.items()}
+    barred = frozenset((a, b) for a in ranges for b in ranges if ranges[a] != ranges[b])
+    strict = [each._replace(barred=barred) for each in rules]
+    uses = ((each, use_of(each.pattern)) for each in rules if each.indices and barred)
+    return [*strict, *(each for each, use in uses if not (use and declared.knows(use.slot)))]
+
+
+def with_variables(declared: Symbols, variable: Node | None) -> Iterator[Rule]:
+    """An objective that the entry calls `E` may be written `E(w)`, and its derivative `E′(w)`."""
     for slot, found in declared.definitions.items():
         is_plain = not any(each.use.arguments for each in found) and not slot.indices
         if is_plain and slot.name.letter in conventions.OBJECTIVES and (link := found[0].link):
             if use_of(link.left) and not slot.name.bold:
                 any_list = Node(Kind.GROUP, "()", (Node(Kind.MARK, "…"),))
                 yield Rule(Node(Kind.JUXTAPOSED, args=(link.left, any_list)), link.left)
+                if variable:
+                    primed = Node(Kind.ACCENT, "prime", (link.left,))
+                    call = Node(Kind.JUXTAPOSED, args=(primed, replace(any_list, args=(variable,))))
+                    yield Rule(call, Node(Kind.DERIVATIVE, "∂", (link.left, variable)))
 
 
 def with_logarithms(declared: Symbols) -> Iterator[Rule]:

@@ -82,7 +82,8 @@ class Question:
         if goal is None or goal.claim.op != Op.EQUAL:
             return None
         root = Root(goal, self.goal.subject, is_solved=self.is_solved)
-        return root if root.variable else None
+        is_named = self.is_solved and use_of(self.source.item.link.left)
+        return root if root.variable or is_named else None
 
     def answer_in(self, attempt: Attempt) -> Answer:
         """The last word counts, unless it merely works on something else of the same name."""

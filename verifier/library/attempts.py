@@ -153,17 +153,23 @@ class Attempt:
         return [line.step for line in self.lines]
 
     @cached_property
+    def expressions(self) -> list[Line]:
+        """The formulas that have no relation sign, and are more than a name or two."""
+        places = {id(line.item.formula): line.place for line in self.lines}
+        place, found = -1, []
+        for formula in self._document.formulas if self.lines else ():
+            place = places.get(id(formula), place)
+            # Only the line after it has all that was said before.
+            beside = replace(self.lines[min(place + 1, len(self.lines) - 1)], place=place)
+            for value in () if formula.chains else formula.expressions:
+                if len([*value.walk()]) >= _TELLING and not call_of(value):
+                    found.append(beside.with_value(formula, value))
+        return found
+
+    @property
     def values(self) -> list[Line]:
-        """The last formulas that have no relation sign, and are more than a name or two."""
-        lines = {id(line.item.formula): line for line in self.lines}
-        before: Line | None = None
-        found: list[Line] = []
-        for formula in self._document.formulas:
-            before = lines.get(id(formula), before)
-            for value in formula.expressions if before and not formula.chains else ():
-                if before and len([*value.walk()]) >= _TELLING and not call_of(value):
-                    found.append(before.with_value(formula, value))
-        return found[-_VALUES:]
+        """Those of them that may be its answer."""
+        return [each for each in self.expressions if each.place >= 0][-_VALUES:]
 
     def words_after(self, line: Line | None) -> str:
         """All of the prose, if no line is given."""

@@ -6,15 +6,18 @@ the exercise only where the document is seen to share the exercise's meanings.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from unicodedata import normalize
 
 from verifier.checking import Judge
 from verifier.checking.grounds import placed
 from verifier.document.notation.definitions import Definition, is_density
-from verifier.document.notation.forms import calculates, has
-from verifier.document.notation.names import names_in
+from verifier.document.notation.forms import calculates, has, is_literal, is_zero
+from verifier.document.notation.names import bases_in, light, names_in, replaced
+from verifier.document.roles import Role
 from verifier.document.symbols import as_fact
 from verifier.library.answers import Question
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
@@ -84,10 +87,32 @@ def take_its_letters_back(
         if line.matches_a_letter and not line.item.in_chain
         if any(exercise.gives_a_meaning_to(each) for each in line.definitions)
     }
-    failing = {line.key: line for line in attempt.lines if line.step.verdict in _FAILURES}
-    if not (borrowed and failing):
+    if borrowed:
+        edited = rewritten(document, lambda side: borrowed.get(id(side), side))
+        _pass_what_holds(attempt.lines, edited, background, judge)
+
+
+def keep_its_values(
+    attempt: Attempt, document: Document, background: Document, judge: Judge
+) -> None:
+    """A letter of its own that is given one value, as in `H = I`, keeps that to the end."""
+    settings = [line for line in attempt.lines if line.definitions]
+    counts = Counter(light(line.item.link.left) for line in settings)
+    for line in settings:
+        name, value = line.item.link.left, line.item.link.right
+        is_set = line.item.role is Role.ASSUMPTION and is_literal(value) and not is_zero(value)
+        is_own = name.kind is Kind.LETTER and not line.item.setting.declared.explains(name)
+        if is_set and is_own and counts[light(name)] == 1:
+            edited = rewritten(document, partial(replaced, parts={name: value}))
+            _pass_what_holds(attempt.lines[line.place + 1 :], edited, background, judge)
+
+
+def _pass_what_holds(
+    lines: Sequence[Line], edited: Document, background: Document, judge: Judge
+) -> None:
+    failing = {line.key: line for line in lines if line.step.verdict in _FAILURES}
+    if not failing:
         return
-    edited = rewritten(document, lambda side: borrowed.get(id(side), side))
     for item, step in judge.some(edited, lambda each: Line.key_of(each) in failing, background):
         if holds(step):
             failing[Line.key_of(item)].read_as(item, step)
@@ -136,6 +161,12 @@ class _Adoption:
         self._confirmed = {each.link for line in true for each in _lent_to(line)}
         self._objectives = {name for each in questions for name in _differentiated(each)}
         self._has_a_condition = any(each.at_the_solution for each in questions)
+        self._redefined = {
+            each.use.name.base
+            for line in attempt.lines
+            if line.step.verdict is Verdict.GIVEN and line.item.role is Role.DEFINITION
+            for each in line.definitions
+        }
         self._uses_bold = any(map(_has_bold, attempt.lines))
         openings = [chain[0] for chain in attempt.chains]
         self._answers = {x for q in questions for x in [*filter(q.is_asked_by, openings)][-1:]}
@@ -155,6 +186,7 @@ class _Adoption:
         restated = [each for each in lent if _restates(line, each)]
         for each in lent:
             is_asked_about = line in self._answers and not self._is_an_objective(each)
+            is_asked_about &= self._redefined.isdisjoint(bases_in(each.body))
             if not self._is_the_books(each):
                 if each in restated or not (is_asked_about or each.link in self._confirmed):
                     return f"it fails for our `{each.use.name}`, but its own may be another"

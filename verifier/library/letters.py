@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from verifier.document import conventions
@@ -22,8 +22,16 @@ from verifier.document.notation.names import (
     use_of,
     uses_in,
 )
-from verifier.library.aliases import aliases_in, short_names, with_logarithms, with_variables
-from verifier.library.rewriting import placed, put_in, rewritten
+from verifier.library.aliases import (
+    aliases_in,
+    by_ranges,
+    short_names,
+    with_logarithms,
+    with_variables,
+)
+from verifier.library.indices import unprimed, with_indices
+from verifier.library.renaming import Renaming, renaming_of
+from verifier.library.rewriting import Rule, placed, put_in, rewritten
 from verifier.reading.document import Document
 from verifier.reading.syntax import Kind, Node
 
@@ -31,10 +39,9 @@ from verifier.reading.syntax import Kind, Node
 class Letters:
     def __init__(self, problem: Model, notations: Iterable[Document]) -> None:
         lenders = problem.document, *notations
-        self._declared = problem.declared
+        self._lenders, self._declared = lenders, problem.declared
         self._known = [side for each in lenders for side in sides_of(each)]
-        self._aliases = [rule for each in lenders for rule in aliases_in(each)]
-        self._aliases += (*with_variables(problem.declared), *with_logarithms(problem.declared))
+        self._aliases = by_ranges([x for each in lenders for x in aliases_in(each)], self._declared)
         nodes = (node for side in self._known for node in side.walk())
         self._plain = {node.text for node in nodes if node.font != "cal"}
         densities = (use for side in self._known for use in calls_in(side) if is_density(use))
@@ -51,16 +58,26 @@ class Letters:
         calls = (x for slope in slopes for x in slope.args[0].walk() if x.args and call_of(x))
         self._calls = {light(x.args[0]): x for x in calls if x.kind is Kind.JUXTAPOSED}
         self._variable = variables.popitem()[1] if len(variables) == 1 else None
+        self._aliases += with_variables(problem.declared, self._variable)
+        self._aliases += with_logarithms(problem.declared)
 
-    def put_into(self, document: Document) -> Document:
-        aliases = [*self._aliases, *short_names(self._known, self._declared, sides_of(document))]
+    def renaming_of(self, document: Document) -> Renaming:
+        return renaming_of(document, self.put_into(document, Renaming()), self._lenders)
 
+    def put_into(self, document: Document, renaming: Renaming) -> Document:
+        sides = [*map(renaming.of, sides_of(document))]
+        aliases = [*self._aliases, *short_names(self._known, self._declared, sides)]
         calls = {**_calls_set_up_in(document), **self._calls}
+        indices = unprimed(sides, self._declared)
 
         def spelled(node: Node) -> Node:
             return put_in(node, aliases, spelled)
 
-        return rewritten(document, lambda side: self._completed(spelled(side), calls))
+        def changed(side: Node) -> Node:
+            side = _with_its_density(with_indices(renaming.of(side), indices), aliases)
+            return self._completed(spelled(side), calls)
+
+        return rewritten(document, changed)
 
     def _completed(self, node: Node, calls: Mapping[Node, Node]) -> Node:
         node = replace(node, args=tuple(self._completed(each, calls) for each in node.args))
@@ -110,6 +127,17 @@ def _calls_set_up_in(document: Document) -> dict[Node, Node]:
     openings = (chain.links[0].left for chain in chains)
     calls = (x for x in openings if x.kind is Kind.JUXTAPOSED and call_of(x) and has_chance(x))
     return {light(x.args[0]): x for x in calls if x.args[0].text in conventions.DIVERGENCES}
+
+
+def _with_its_density(node: Node, aliases: Sequence[Rule]) -> Node:
+    """`∂ ln p / ∂μ` is of the one `ln p(…)` for which the entry has a name."""
+    args = tuple(_with_its_density(each, aliases) for each in node.args)
+    if node.kind is Kind.DERIVATIVE and args[0].kind is Kind.FUNCTION:
+        logarithms = (x for x in aliases if x.pattern.kind is Kind.FUNCTION)
+        calls = (x for x in logarithms if x.pattern.args[0].args[:1] == args[0].args[:1])
+        if len(found := {each.value: each.pattern for each in calls}) == 1:
+            args = (placed(found.popitem()[1], args[0].span), *args[1:])
+    return replace(node, args=args)
 
 
 def _with_arguments(node: Node, calls: Mapping[Node, Node], by: set[Name]) -> Node:

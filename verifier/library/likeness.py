@@ -115,4 +115,5 @@ class _Outlines(Forms):
         rest = tuple(_head(each) if _is_a_letter(each) else repr(each) for each in free)
         letter = _Letter(_head(term), rest, len(summed))
         self._seen.add(letter)
-        return self._renamed.get(letter, letter), *summed
+        order = [x.symbol in bound for x in parts if x.op == Op.VAR and x.symbol.integer]
+        return self._renamed.get(letter, letter), *summed, tuple(order if any(order) else ())

@@ -7,7 +7,6 @@ checked. It is told from an answer to another question by having the goal's own 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from verifier.document import conventions
 from verifier.document.facts import DroppedConstant, Loosely
@@ -15,13 +14,12 @@ from verifier.document.notation.forms import has, without_constants
 from verifier.document.notation.names import call_of, names_in
 from verifier.document.visibility import NO_SUBJECT
 from verifier.library.attempts import Line
-from verifier.library.values import in_letters_of, is_equal, is_within, quantities
+from verifier.library.values import SCALES, in_letters_of, is_equal, is_within, quantities
 from verifier.library.working import Ingredients
 from verifier.reading.syntax import Kind, Link
 from verifier.repair import find_repairs
 from verifier.terms import Op, Statement, Term, make, number
 
-_SCALES = tuple(sign * Fraction(*each) for sign in (1, -1) for each in ((1, 1), (2, 1), (1, 2)))
 _PATCHES = 60
 
 
@@ -63,7 +61,7 @@ class Mistakes:
 
     def _is_the_answer_in_other_units(self, value: Term) -> bool:
         """As a precision is for a covariance, or an error for a log likelihood."""
-        forms = [make(Op.MUL, number(each), value) for each in _SCALES[1:]]
+        forms = [make(Op.MUL, number(each), value) for each in SCALES[1:]]
         if value.shape.is_square:
             forms += [make(Op.INVERSE, value), make(Op.TRANSPOSE, value)]
         return any(is_equal(each, self._answer, self._goal) for each in forms)

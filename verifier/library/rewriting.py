@@ -32,6 +32,8 @@ class Rule(NamedTuple):
     value: Node
     indices: frozenset[str] = frozenset()
     """The letters of the pattern that stand for any index."""
+    barred: frozenset[tuple[str, str]] = frozenset()
+    """Each of those with a letter for which it does not stand."""
 
     def applied(self, factors: Sequence[Node]) -> Node | None:
         """The value, if these factors are the pattern's."""
@@ -52,6 +54,7 @@ class Rule(NamedTuple):
         if ours.kind is Kind.LETTER and ours.text in self.indices and not ours.font:
             start = with_offset(theirs)[0]
             is_index = start is None or (start.kind is Kind.LETTER and start.text.isascii())
+            is_index &= start is None or (ours.text, start.text) not in self.barred
             return is_index and found.setdefault(ours, theirs) == theirs
         mine, yours = ours.args, theirs.args
         if (a := use_of(ours)) and (b := use_of(theirs)):

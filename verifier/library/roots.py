@@ -43,8 +43,8 @@ class Root:
         """`is_solved` is whether the goal's claim is the root, and not the derivative."""
         self.goal, self._is_solved = goal, is_solved
         self.equation = goal.claim if is_solved else goal.assumptions[-1]
-        slope = subject if is_solved else goal.claim.args[0]
-        self.variable = slope.args[1] if slope.op == Op.DERIVATIVE else None
+        self.slope = subject if is_solved else goal.claim.args[0]
+        self.variable = self.slope.args[1] if self.slope.op == Op.DERIVATIVE else None
         self.unknowns = quantities(self.variable or goal.claim.args[0])
         self.letters = set(map(letter_of, self.unknowns))
         self.others: Sequence[Root] = ()

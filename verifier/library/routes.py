@@ -164,7 +164,7 @@ class Routes:
 
     def _is_calculated_at(self, end: Line, question: Question) -> bool:
         goal = question.goal
-        first, *rest = chain = self._attempt.chain_of(end)
+        first, *rest = chain = self._calculation_of(end)
         rest = [x for x in rest if x.place <= end.place or not x.only_names]
         if not rest or not all(line in self._true for line in rest):
             return False
@@ -178,6 +178,7 @@ class Routes:
         statements = [step.statement for step in steps if step.statement]
         # Any sum that comes to 1 or to μ holds that answer, and the rest of it vanishes.
         middles = [each.claim.args[0] for each in statements[first in self._true :]]
+        middles += [each.claim.args[1] for each in statements[:-1]]
         if not question.ingredients.are_made_of_the_question(middles):
             if any(is_padded(each, goal.statement) for each in statements):
                 return False
@@ -190,6 +191,16 @@ class Routes:
         ends = {self._forms.of(side) for side in goal.statement.claim.args[:2]}
         is_ended = end is not first or goal.is_substituted_by(statements)
         return is_ended and not ends.issuperset(map(self._forms.of, middles))
+
+    def _calculation_of(self, end: Line) -> list[Line]:
+        """Its chain, after a true one with the same left side that words have broken off."""
+        chain = self._attempt.chain_of(end)
+        for other in reversed(self._attempt.chains):
+            opens_alike = is_written_alike(other[0].item.link.left, chain[0].item.link.left)
+            if opens_alike and other[1:] and other[-1].place < chain[0].place:
+                is_true = all(x in self._true and x.item.link.sign == "=" for x in (*other, *chain))
+                return [*other, *chain] if is_true else chain
+        return chain
 
     def _cites(self, step: Step, question: Question) -> bool:
         return not {self._exercise, question.source.step.tag}.isdisjoint(step.link.citations)

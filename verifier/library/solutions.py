@@ -16,12 +16,18 @@ from verifier.library.attempts import DOUBTFUL, Attempt, Line
 from verifier.library.conclusions import conclusions
 from verifier.library.goals import Goal, goal_steps, holds
 from verifier.library.index import Entry, LibraryError
-from verifier.library.lending import follow_its_formulas, reconsider, take_its_letters_back
+from verifier.library.lending import (
+    follow_its_formulas,
+    keep_its_values,
+    reconsider,
+    take_its_letters_back,
+)
 from verifier.library.letters import Letters
 from verifier.library.problems import notations_of
+from verifier.library.renaming import Renaming
 from verifier.library.routes import Routes
 from verifier.library.shelf import Shelf
-from verifier.library.suspects import is_suspect
+from verifier.library.suspects import suspects
 from verifier.reading.document import Document, Formula
 from verifier.reading.syntax import Kind, Link
 from verifier.verdicts import (
@@ -71,15 +77,33 @@ class Exercise:
             root.others = [each for each in roots if each.letters != root.letters]
 
     def check(self, document: Document) -> tuple[DocumentReport, ...]:
-        """A report for each file of the document. The first has the assessment."""
+        """A report for each file of the document. The first has the assessment.
+
+        If it is undecided as it stands, it may be in letters of its own.
+        """
+        reports = self._check(document, Renaming())
+        is_open = reports[0].assessments[0].outcome in _UNDECIDED
+        if not (is_open and (renaming := self._letters.renaming_of(document)).names):
+            return reports
+        first, *rest = self._check(document, renaming)
+        renamed = first.assessments[0]
+        true = {step.link.span for step in reports[0].steps if holds(step)}
+        refuted = {step.link.span for step in first.steps if step.verdict is Verdict.REFUTED}
+        if renamed.outcome in _UNDECIDED or true & refuted:
+            return reports
+        renamed = replace(renamed, reason=f"{renamed.reason} (reading {renaming})")
+        return replace(first, assessments=(renamed,)), *rest
+
+    def _check(self, document: Document, renaming: Renaming) -> tuple[DocumentReport, ...]:
         written = {(id(x.source), link.span): link for x in document.formulas for link in _links(x)}
-        document = self._letters.put_into(document)
+        document = self._letters.put_into(document, renaming)
         model = self._judge.model(document, self._background)
         reports = self._judge.check(document, background=self._background)
         attempt = Attempt(model, [step for report in reports for step in report.steps])
         try:
             allow(attempt, self.questions, self._seed)
             take_its_letters_back(attempt, document, self._background, self._judge)
+            keep_its_values(attempt, document, self._background, self._judge)
             reconsider(attempt, document, self.questions, self._judge)
             follow_its_formulas(attempt, document, self._background, self._judge)
             pass_roots(attempt, self.questions)
@@ -155,7 +179,7 @@ class Exercise:
                 reason += ": it is not the exercise's, though no step could be refuted"
         elif shortfall:
             outcome, reason = shortfall[0], shortfall[1].format(name)
-        elif suspect := next((x for x in lines if is_suspect(x, attempt, self.questions)), None):
+        elif suspect := next(suspects(lines, attempt, question, self.questions), None):
             outcome = Outcome.UNFINISHED
             reason = f"the steps lead to {name}, but line {suspect.step.line} may be wrong"
         elif last := _open_ending(attempt, question, answers):
@@ -180,6 +204,7 @@ _BY_WEIGHT = (
     Outcome.UNFINISHED,
     Outcome.REACHED,
 )
+_UNDECIDED = (Outcome.UNFINISHED, Outcome.ONLY_STATED)
 _RESULTS = (Result.WRONG, Result.MISSING, Result.UNCONFIRMED, Result.RIGHT)
 
 

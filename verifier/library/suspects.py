@@ -12,11 +12,14 @@ from verifier.document.notation.names import calls_in, light, names_in, size_of,
 from verifier.document.roles import Role
 from verifier.library.answers import Question
 from verifier.library.attempts import DOUBTFUL, Attempt, Line
+from verifier.library.goals import holds
+from verifier.library.objectives import miscopied
 from verifier.library.values import (
     has_a_derivative,
     in_letters_of,
     is_equal,
     letter_of,
+    quantities,
     without_zero,
 )
 from verifier.numeric import Effort, Outcome, examine
@@ -39,7 +42,15 @@ _ZERO = Node(Kind.NUMBER, "0")
 _TAKEN_ON_TRUST = (Role.DEFINITION, Role.ASSUMPTION)
 
 
-def is_suspect(line: Line, attempt: Attempt, questions: Sequence[Question]) -> bool:
+def suspects(
+    lines: Sequence[Line], attempt: Attempt, part: Question, questions: Sequence[Question]
+) -> Iterator[Line]:
+    """`lines` are the steps of one part of the exercise."""
+    yield from (each for each in lines if _is_suspect(each, attempt, questions))
+    yield from miscopied(attempt, part)
+
+
+def _is_suspect(line: Line, attempt: Attempt, questions: Sequence[Question]) -> bool:
     """Whether a display that is not confirmed seems to be miscalculated."""
     item, step = line.item, line.step
     is_trusted = step.verdict is Verdict.GIVEN and item.role in _TAKEN_ON_TRUST
@@ -52,6 +63,8 @@ def is_suspect(line: Line, attempt: Attempt, questions: Sequence[Question]) -> b
         line.is_a_near_miss
         or _miscalculates(line)
         or _changes_its_mind(line, attempt)
+        or _disagrees_with_a_true_line(line, attempt)
+        or _renumbers_the_goal(line, questions)
         or _has_other_slopes(line, questions)
         or _is_one_slip_away(line, questions)
     )
@@ -74,7 +87,7 @@ def _miscalculates(line: Line) -> bool:
 def _differentiates_a_mere_name(line: Line) -> bool:
     """As `∂U/∂μ = …` does, where nothing says what U is."""
     body = unfold(line.step.statement.claim.args[0]) if line.step.statement else None
-    if body is None or body.op != Op.DERIVATIVE:
+    if body is None or line.item.link.left.kind is not Kind.DERIVATIVE:
         return False
     while body.op in (Op.DERIVATIVE, Op.LN):
         body = body.args[0]
@@ -93,6 +106,29 @@ def _changes_its_mind(line: Line, attempt: Attempt) -> bool:
     return any(is_equal(a, b, x) is False for a, b in pairs for x in line.as_claim(link)[-1:])
 
 
+def _disagrees_with_a_true_line(line: Line, attempt: Attempt) -> bool:
+    """Whether it fails, though its left side and its symbols are those of true lines."""
+    left, statement = light(line.item.link.left), line.step.statement
+    if not (statement and line.step.differs) or is_literal(line.item.link.right):
+        return False
+    true = (x for x in attempt.lines if holds(x.step) and light(x.item.link.left) == left)
+    claims = [x.step.statement.claim for x in true if x.step.statement]
+    return bool(claims) and quantities(statement.claim) <= frozenset().union(
+        *map(quantities, claims)
+    )
+
+
+def _renumbers_the_goal(line: Line, questions: Sequence[Question]) -> bool:
+    """Whether it defines a name in a goal as another number than the exercise's."""
+    for question in questions if line.item.role is Role.DEFINITION else ():
+        asked, goal = question.source.item.link, question.goal.statement
+        for side, value in zip((asked.left, asked.right), goal.claim.args, strict=False):
+            if light(side) == light(line.item.link.left) and not unfold(value).free:
+                theirs = question.source.values_of(side)[-1:]
+                return any(is_equal(a, b, goal) is False for a in line.values for b in theirs)
+    return False
+
+
 def _is_one_slip_away(line: Line, questions: Sequence[Question]) -> bool:
     """Whether a sign, a digit or a power is all that keeps it from holding in the exercise."""
     link, engines = line.item.link, Engines(0)
@@ -102,7 +138,7 @@ def _is_one_slip_away(line: Line, questions: Sequence[Question]) -> bool:
     if not written or any(map(engines.agrees, written)):
         return False
 
-    def holds(edited: Link, thorough: bool) -> bool:
+    def is_mended(edited: Link, thorough: bool) -> bool:
         is_idle = light(unbracketed(edited.left)) == light(unbracketed(edited.right))
         if is_idle or (engines.spent > _STEPS and not thorough):
             return False
@@ -110,7 +146,7 @@ def _is_one_slip_away(line: Line, questions: Sequence[Question]) -> bool:
         return any(engines.agrees(each, thorough=thorough) for each in meanings)
 
     formula = line.item.formula
-    return bool(find_repairs(formula, link, holds, kinds=_SLIPS, budget=_PATCHES, limit=1))
+    return bool(find_repairs(formula, link, is_mended, kinds=_SLIPS, budget=_PATCHES, limit=1))
 
 
 def _meanings(line: Line, link: Link, questions: Sequence[Question]) -> Iterator[Statement]:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from unicodedata import normalize
 
 from verifier.library.algebra import is_zero
 from verifier.library.forms import Forms
 from verifier.numeric import Effort, Outcome, examine
 from verifier.terms import Op, Statement, Symbol, Term, make, rewrite, subterms, unfold, var
+
+SCALES = tuple(sign * Fraction(*each) for sign in (1, -1) for each in ((1, 1), (2, 1), (1, 2)))
+"""The factors by which one author's objective may differ from another's."""
 
 
 def letter_of(symbol: Symbol) -> str:

@@ -45,6 +45,8 @@ def about_the_chapter(item: Item, reading: Reading) -> Iterator[Doubt]:
     link = item.link
     if _names_a_case(item, reading, item.goals):
         yield decisive("it may only name a case", "write `Let` before it")
+    if _shares_its_equation(item):
+        yield decisive("it may solve another equation than the answer beside it", "set them apart")
     if _is_in_a_case_apart(item, reading):
         yield Doubt("it was not tried at the equal indices that the text sets", DECLARE, True)
     if _turns_on_a_law(item, item.goals):
@@ -83,6 +85,19 @@ def _names_a_case(item: Item, reading: Reading, goals: Sequence[Link]) -> bool:
         return False
     is_asked = any(_named(each.left) == _named(link.left) for each in goals)
     return not (is_asked or link.citations or any(each.number for each in reading.used))
+
+
+def _shares_its_equation(item: Item) -> bool:
+    """Whether it and another answer in its formula are each given by the other's unknown."""
+    if item.role is not Role.ANSWER or item.chain.arrow or not use_of(item.link.left):
+        return False
+    others = (each.links[0] for each in item.formula.chains if each is not item.chain)
+    return any(
+        use_of(each.left)
+        and _named(each.left) <= _named(item.link.right)
+        and _named(item.link.left) <= _named(each.right)
+        for each in others
+    )
 
 
 def _is_in_a_case_apart(item: Item, reading: Reading) -> bool:
