@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import filterfalse
@@ -86,7 +87,9 @@ def aliases(link: Link, premise: Link) -> dict[Name, Node]:
             if name not in theirs and is_answer and (unknown := unknown_in(premise, each)):
                 found[each.name] = written.get(unknown) or letter(unknown.base)
                 break
-    return found
+    # `w^new` and `w^old` are two values, as in an update.
+    counts = Counter(found.values())
+    return {name: node for name, node in found.items() if counts[node] == 1}
 
 
 def _subjects(link: Link) -> Iterator[Use]:

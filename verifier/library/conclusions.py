@@ -27,10 +27,10 @@ def conclusions(attempt: Attempt, ways: Sequence[Sequence[Question]]) -> dict[Qu
     # What answers one part rightly is no wrong answer to another.
     right = {x for each in answers.values() if each.result is Result.RIGHT for x in each.lines}
     others = [*filter(right.isdisjoint, attempt.chains)]
-    taken = max(ways, key=lambda way: _fit(way, answers), default=())
-    for question in taken:
-        if wrong := _mistake(question, answers[question], attempt, others):
+    for question, answer in answers.items():
+        if wrong := _mistake(question, answer, attempt, others):
             answers[question] = Answer(Result.WRONG, (wrong,))
+    taken = max(ways, key=lambda way: _fit(way, answers), default=())
     return {each: answers[each] for each in taken}
 
 
