@@ -140,3 +140,23 @@ def test_an_alias_tells_two_layers_by_the_ranges_of_their_indices(assess, weight
     )
     found = assess(entry + GOAL + rf"$${slope} = \sum_{{j=1}}^M v_{{kj}} u_{{ji}}$$", text)
     assert (found.outcome == "reached") is is_true
+
+
+@pytest.mark.parametrize(("other", "is_true"), [("0.6", True), ("1", False)])
+def test_a_probability_that_the_exercise_fixes_is_no_definition(assess, other, is_true):
+    entry = (
+        r"Let $A$ and $B$ be binary random variables. Suppose that $p(A = 1) = 0.4$,"
+        r" $p(B = 1 \mid A = 1) = 0.5$, $p(B = 1 \mid A = 0) = 0.25$."
+    )
+    text = (
+        r"$$p(B = 1) = 0.4 \cdot 0.5 + 0.6 \cdot 0.25 = 0.2 + 0.15 = 0.35$$ Also"
+        rf"$$p(A = 0 \mid B = 1) = \frac{{{other} \cdot 0.25}}{{0.35}}$$"
+    )
+    assert (assess(entry + GOAL + "$$p(B = 1) = 0.35$$", text).outcome == "reached") is is_true
+
+
+def test_an_update_is_no_stationary_point(assess):
+    entry = r"Given $x, w \in \mathbb R$, $\eta > 0$, $E := (x - w)^2$."
+    slope = r"$$\frac{\partial E}{\partial w} = 2 (w - x)$$"
+    text = slope + r"Descent gives $$w^{new} = w^{old} + 2 \eta (x - w^{old})$$"
+    assert assess(entry + GOAL + slope, text).steps != "wrong"

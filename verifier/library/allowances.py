@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import filterfalse
 
-from verifier.document.notation.forms import has, is_zero
+from verifier.document.chance_roles import has_chance
+from verifier.document.notation.forms import has, is_literal, is_zero
 from verifier.document.notation.names import call_of, names_in, uses_in
 from verifier.document.roles import Role
 from verifier.document.visibility import NOTHING
@@ -21,7 +22,7 @@ from verifier.terms import Op, Statement, Term, make, show, subterms, unfold
 from verifier.verdicts import Step, Verdict
 
 _LOOSE = (Op.UP_TO_CONSTANT, Op.PROPORTIONAL)
-_CONDITION = "the exercise's condition"
+_CONDITION, _GIVENS = "the exercise's condition", "the exercise's givens"
 
 
 def allow(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
@@ -38,6 +39,9 @@ def allow(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
     for line in attempt.lines:
         if line.rests_on and line.step.verdict in (Verdict.UNCHECKED, Verdict.REFUTED):
             line.step = _by_the_givens_alone(line, seed)
+    for source in [each.source for each in questions if _is_a_probability(each.source)][-1:]:
+        for line in (x for x in attempt.lines if _is_a_probability(x) and not holds(x.step)):
+            line.step = _by_the_exercises_table(line, source, seed)
     if any(each.goal.statement.claim.op == Op.AT_MOST for each in questions):
         for line in (each for each in attempt.lines if each.step.verdict in DOUBTFUL):
             line.step = _as_a_weak_bound(line.step, seed)
@@ -86,8 +90,28 @@ def _by_the_givens_alone(line: Line, seed: int) -> Step:
     """An identity in the exercise's letters is true, whatever else the document has assumed."""
     step, statement = line.step, _alone(line)
     if statement and examine(statement, seed, Effort.SCREEN).outcome is Outcome.AGREES:
-        return replace(_tested(step, statement, seed, "the exercise's givens"), role=step.role)
+        return replace(_tested(step, statement, seed, _GIVENS), role=step.role)
     return step
+
+
+def _is_a_probability(line: Line) -> bool:
+    """Whether it gives a number for one, as `p(A = 1 | B = 0) = 0.2 / 0.5` does."""
+    link = line.item.link
+    is_of_events = has_chance(link.left) and has(link.left, Kind.RELATION)
+    return link.sign == "=" and is_of_events and is_literal(link.right)
+
+
+def _by_the_exercises_table(line: Line, source: Line, seed: int) -> Step:
+    """Where the exercise fixes a joint distribution, no probability of it is a definition."""
+    for statement in source.as_claim(line.item.link)[-1:]:
+        evidence = examine(statement, seed, Effort.FULL)
+        if evidence.outcome is Outcome.AGREES:
+            return _judged(line.step, Verdict.TESTED, statement, evidence.method, _GIVENS)
+        if evidence.counterexample and line.item.formula.display:
+            return replace(
+                line.step, verdict=Verdict.UNCHECKED, reason=f"by {_GIVENS}, the sides differ"
+            )
+    return line.step
 
 
 def doubt_special_cases(attempt: Attempt, questions: Sequence[Question], seed: int) -> None:
