@@ -7,12 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from verifier.document import conventions
-from verifier.document.notation.names import is_minus_one, is_number, unbracketed, use_of
+from verifier.document.notation.names import integer, is_minus_one, is_number, unbracketed, use_of
 from verifier.reading.syntax import Kind, Node
 
 _NAME, _PRODUCT, _DIVISOR = (Kind.LETTER, ""), (Kind.JUXTAPOSED, ""), (Kind.FRACTION, "")
 _OTHER_LETTER, _OTHER_INDICES = 0.2, 0.2
 """What each difference takes from the 1 that a pair of names scores."""
+_HALF = Node(Kind.FRACTION, args=(integer(1), integer(2)))
 _SYNONYMS = {"log": "ln"}
 
 
@@ -63,6 +64,8 @@ def _factors(node: Node) -> Iterator[Outline]:
         yield Outline(_DIVISOR, (outline(args[0]),))
     elif kind is Kind.POWER and args[0].text == conventions.EULER:
         yield Outline((Kind.FUNCTION, "exp"), (outline(args[1]),))
+    elif kind is Kind.ROOT and args[1].kind is Kind.EMPTY:
+        yield Outline((Kind.POWER, ""), (outline(args[0]), outline(_HALF)))
     elif kind is Kind.FUNCTION and node.text == "det":
         yield Outline((Kind.BARS, ""), (outline(args[0]),))
     else:

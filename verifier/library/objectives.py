@@ -26,7 +26,11 @@ def miscopied(attempt: Attempt, question: Question) -> Iterator[Line]:
     """The set-ups that have the exercise's slope only once a term is negated, doubled or halved."""
     openings = (chain[0] for chain in attempt.chains if not holds(chain[0].step))
     named = [each for each in openings if each.item.role is Role.DEFINITION]
-    if (root := question.root) is None or root.variable is None:
+    if (
+        (root := question.root) is None
+        or root.variable is None
+        or not root.slope.args[0].shape.is_scalar
+    ):
         return
     for line in (*named, *attempt.expressions):
         side = without_constants(line.item.link.right)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from verifier.document import conventions
 from verifier.document.building import sides_of
-from verifier.document.notation.names import call_of, names_in, spelling, use_of
+from verifier.document.notation.names import call_of, light, names_in, spelling, use_of
 from verifier.library.alignment import Alignment, Outline, aligned, outline
 from verifier.library.rewriting import placed
 from verifier.reading.document import Document, Formula
@@ -40,29 +40,44 @@ class Renaming(NamedTuple):
         return ", ".join(f"{own} as {spelling(new)}" for own, new in self.names.items())
 
 
-def renaming_of(document: Document, spelled: Document, known: Sequence[Document]) -> Renaming:
+class _Pair(NamedTuple):
+    letter: str
+    new: Node
+    is_indexed: bool
+    """Whether the letter had subscripts, which it keeps."""
+
+
+def renaming_of(document: Document, spelled: Document, problem: Sequence[Document]) -> Renaming:
     """`spelled` is the document with the book's spellings put into the entry's."""
-    theirs = dict.fromkeys(x for each in known for x in _outlines(each.formulas))
-    found = (x for ours in _outlines(spelled.formulas) for x in _alike(ours, theirs))
-    paired: dict[str, Node] = {}
+    known = _letters([x for each in problem for x in sides_of(each)])
+    theirs = dict.fromkeys(x for each in problem for x in _outlines(each.formulas))
+    found = (x for ours in dict.fromkeys(_outlines(spelled.formulas)) for x in _alike(ours, theirs))
+    pairs: list[_Pair] = []
     for alignment in sorted(found, key=lambda each: -each.score):
-        pairs = [*paired.items(), *filter(None, (_pair(*each) for each in alignment.names))]
-        letters = {(own, _core(new).text) for own, new in pairs}
-        if len(letters) == len(dict(letters)) == len({new for _, new in letters}):
-            paired = dict(pairs) | paired
-    names = _without_clashes(paired, document)
+        more = [*pairs, *filter(None, (_pair(*each) for each in alignment.names))]
+        pairs = [*dict.fromkeys(more)] if _are_consistent(more) else pairs
+    ordered = sorted(reversed(pairs), key=lambda each: not each.is_indexed)
+    names = _without_clashes({each.letter: each.new for each in ordered}, document)
     # One who writes the exercise's letters alone means the exercise's things by them.
-    is_foreign = not _letters([x for each in known for x in sides_of(each)]).issuperset(names)
-    return Renaming(names if is_foreign else {})
+    return Renaming({} if known.issuperset(names) else names)
+
+
+def _are_consistent(pairs: Sequence[_Pair]) -> bool:
+    """Whether each letter becomes one letter, and no two become one name."""
+    letters = {(each.letter, _core(each.new).text) for each in pairs}
+    names = {((light(each.new), each.is_indexed), each.letter) for each in pairs}
+    return len(letters) == len(dict(letters)) and len(names) == len(dict(names))
 
 
 def _outlines(formulas: Iterable[Formula]) -> Iterator[Outline]:
-    """Each side, and each equation from the start of its chain."""
+    """Each side, each equation from the start of its chain, and the parameters of densities."""
     for chain in (chain for formula in formulas for chain in formula.chains):
         left = outline(chain.links[0].left)
-        for right in (outline(x.right) for x in chain.links if x.sign in "=≔≡≈"):
+        for side in (x.right for x in chain.links if x.sign in "=≔≡≈"):
+            right, call = outline(side), call_of(side)
+            arguments = map(outline, call.arguments.args) if call and call.arguments else ()
             whole = Outline((Kind.RELATION, "="), (left, right))
-            yield from (each for each in (whole, left, right) if each.size >= _TELLING)
+            yield from (each for each in (whole, left, right, *arguments) if each.size >= _TELLING)
 
 
 def _alike(ours: Outline, known: Iterable[Outline]) -> Iterator[Alignment]:
@@ -73,16 +88,17 @@ def _alike(ours: Outline, known: Iterable[Outline]) -> Iterator[Alignment]:
                 yield found
 
 
-def _pair(own: Node, other: Node) -> tuple[str, Node] | None:
+def _pair(own: Node, other: Node) -> _Pair | None:
     """The letter of a name, and what it must become for the name to be the other."""
     letter, ours = _core(own), use_of(own)
     if not ours or Kind.WORD in (letter.kind, _core(other).kind):
         return None
     if own is letter:
-        return letter.text, other
+        return _Pair(letter.text, other, False)
     is_decorated = ours.name.base != letter.text
     head = other.args[0] if other.kind is Kind.SUBSCRIPT else other
-    return letter.text, _core(other) if is_decorated or head.kind is Kind.POWER else head
+    new = _core(other) if is_decorated or head.kind is Kind.POWER else head
+    return _Pair(letter.text, new, True)
 
 
 def _without_clashes(paired: Mapping[str, Node], document: Document) -> dict[str, Node]:

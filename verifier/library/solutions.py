@@ -87,7 +87,8 @@ class Exercise:
             return reports
         first, *rest = self._check(document, renaming)
         renamed = first.assessments[0]
-        true = {step.link.span for step in reports[0].steps if holds(step)}
+        # A guess at its letters does not turn what passed, or was its own definition, into a slip.
+        true = {step.link.span for step in reports[0].steps if step.verdict not in DOUBTFUL}
         refuted = {step.link.span for step in first.steps if step.verdict is Verdict.REFUTED}
         if renamed.outcome in _UNDECIDED or true & refuted:
             return reports
