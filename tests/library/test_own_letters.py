@@ -160,3 +160,10 @@ def test_an_update_is_no_stationary_point(assess):
     slope = r"$$\frac{\partial E}{\partial w} = 2 (w - x)$$"
     text = slope + r"Descent gives $$w^{new} = w^{old} + 2 \eta (x - w^{old})$$"
     assert assess(entry + GOAL + slope, text).steps != "wrong"
+
+
+@pytest.mark.parametrize(("power", "is_true"), [("2", True), ("3", False)])
+def test_an_objective_may_be_set_in_another_face(assess, power, is_true):
+    slope = rf"-\frac{{N}}{{2 v}} + \frac{{1}}{{2 v^{power}}} \sum_n x_n^2"
+    text = rf"$$\frac{{\partial \mathcal L}}{{\partial v}} = {slope}$$ In the end, {VARIANCE}"
+    assert (assess(SPREAD, text).outcome == "reached") is is_true

@@ -7,12 +7,21 @@ from dataclasses import replace
 from itertools import islice
 
 from verifier.document import conventions
-from verifier.document.notation.names import EMPTY, light, use_of, uses_in
+from verifier.document.notation.names import (
+    EMPTY,
+    Name,
+    Slot,
+    letter,
+    light,
+    spelling,
+    use_of,
+    uses_in,
+)
 from verifier.document.symbols import Symbols
 from verifier.library.index import LibraryError
 from verifier.library.rewriting import Rule
 from verifier.reading.document import Document, Formula, Words
-from verifier.reading.syntax import Kind, Node
+from verifier.reading.syntax import PRIME, Kind, Node
 
 _OPENINGS = ("The book writes", "Solutions may write")
 
@@ -53,11 +62,28 @@ def by_ranges(rules: Sequence[Rule], declared: Symbols) -> list[Rule]:
 
     It stands for those alone where the entry has the same name over another range.
     """
-    ranges = {name: [*map(light, ends)] for name, ends in declared.ranges.items()}
+    ranges = _ranges(declared)
     barred = frozenset((a, b) for a in ranges for b in ranges if ranges[a] != ranges[b])
     strict = [each._replace(barred=barred) for each in rules]
     uses = ((each, use_of(each.pattern)) for each in rules if each.indices and barred)
     return [*strict, *(each for each, use in uses if not (use and declared.knows(use.slot)))]
+
+
+def second_indices(declared: Symbols, sides: Sequence[Node]) -> dict[str, Node]:
+    """A `k′` is the exercise's other index of that range, if the solution has no use for it."""
+    ranges = _ranges(declared)
+    written = dict.fromkeys(x.text for side in sides for x in side.walk() if x.kind is Kind.LETTER)
+    spare = [name for name in ranges if name not in written]
+    found: dict[str, Node] = {}
+    for primed in (each for each in written if each[1:] == PRIME and each[0] in ranges):
+        if new := next((each for each in spare if ranges[each] == ranges[primed[0]]), None):
+            found[primed] = letter(new)
+            spare.remove(new)
+    return found
+
+
+def _ranges(declared: Symbols) -> dict[str, list[Node]]:
+    return {name: [*map(light, ends)] for name, ends in declared.ranges.items()}
 
 
 def with_variables(declared: Symbols, variable: Node | None) -> Iterator[Rule]:
@@ -83,6 +109,22 @@ def with_logarithms(declared: Symbols) -> Iterator[Rule]:
             bare = left.args[0] if definition.use.arguments else left
             for written in dict.fromkeys((left, bare)):
                 yield Rule(Node(Kind.FUNCTION, "ln", (written, EMPTY)), left)
+
+
+def in_other_faces(
+    known: Sequence[Node], declared: Symbols, sides: Sequence[Node]
+) -> Iterator[Rule]:
+    """The exercise's objective `L` may be written `ℒ`, and its `𝒬` as `Q`, if only one is used."""
+    theirs, ours = (
+        {node for side in each for node in side.walk() if node.kind is Kind.LETTER}
+        for each in (known, sides)
+    )
+    for name in sorted(theirs - ours, key=spelling):
+        other = replace(name, font="" if name.font else "cal")
+        is_an_objective = name.text in conventions.OBJECTIVES and name.font in ("", "cal")
+        if is_an_objective and other in ours - theirs:
+            if Slot(Name(spelling(name))) in declared.definitions:
+                yield Rule(other, name)
 
 
 def short_names(known: Sequence[Node], declared: Symbols, sides: Sequence[Node]) -> Iterator[Rule]:

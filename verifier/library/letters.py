@@ -25,11 +25,12 @@ from verifier.document.notation.names import (
 from verifier.library.aliases import (
     aliases_in,
     by_ranges,
+    in_other_faces,
+    second_indices,
     short_names,
     with_logarithms,
     with_variables,
 )
-from verifier.library.indices import unprimed, with_indices
 from verifier.library.renaming import Renaming, renaming_of
 from verifier.library.rewriting import Rule, placed, put_in, rewritten
 from verifier.reading.document import Document
@@ -67,14 +68,21 @@ class Letters:
     def put_into(self, document: Document, renaming: Renaming) -> Document:
         sides = [*map(renaming.of, sides_of(document))]
         aliases = [*self._aliases, *short_names(self._known, self._declared, sides)]
+        aliases += in_other_faces(self._known, self._declared, sides)
         calls = {**_calls_set_up_in(document), **self._calls}
-        indices = unprimed(sides, self._declared)
+
+        indices = second_indices(self._declared, sides)
+
+        def indexed(node: Node) -> Node:
+            if node.text in indices:
+                return placed(indices[node.text], node.span)
+            return replace(node, args=tuple(map(indexed, node.args)))
 
         def spelled(node: Node) -> Node:
             return put_in(node, aliases, spelled)
 
         def changed(side: Node) -> Node:
-            side = _with_its_density(with_indices(renaming.of(side), indices), aliases)
+            side = _with_its_density(indexed(renaming.of(side)), aliases)
             return self._completed(spelled(side), calls)
 
         return rewritten(document, changed)

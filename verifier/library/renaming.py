@@ -56,8 +56,10 @@ def renaming_of(document: Document, spelled: Document, problem: Sequence[Documen
     for alignment in sorted(found, key=lambda each: -each.score):
         more = [*pairs, *filter(None, (_pair(*each) for each in alignment.names))]
         pairs = [*dict.fromkeys(more)] if _are_consistent(more) else pairs
-    ordered = sorted(reversed(pairs), key=lambda each: not each.is_indexed)
-    names = _without_clashes({each.letter: each.new for each in ordered}, document)
+    paired: dict[str, Node] = {}
+    for pair in sorted(pairs, key=lambda each: each.is_indexed):
+        paired.setdefault(pair.letter, pair.new)
+    names = _without_clashes(paired, document)
     # One who writes the exercise's letters alone means the exercise's things by them.
     return Renaming({} if known.issuperset(names) else names)
 

@@ -53,8 +53,8 @@ class Rule(NamedTuple):
     def _fits(self, ours: Node, theirs: Node, found: _Bindings) -> bool:
         if ours.kind is Kind.LETTER and ours.text in self.indices and not ours.font:
             start = with_offset(theirs)[0]
-            is_index = start is None or (start.kind is Kind.LETTER and start.text.isascii())
-            is_index &= start is None or (ours.text, start.text) not in self.barred
+            is_index = start is None or (start.kind is Kind.LETTER and start.text[0].isascii())
+            is_index &= start is None or (ours.text, start.text[0]) not in self.barred
             return is_index and found.setdefault(ours, theirs) == theirs
         mine, yours = ours.args, theirs.args
         if (a := use_of(ours)) and (b := use_of(theirs)):

@@ -273,7 +273,8 @@ class Routes:
     def _is_work(self, line: Line, statement: Statement, question: Question) -> bool:
         """Whether a true step is the author's own, says something, and says it in general."""
         answer, claim = self._answers[question], statement.claim
-        if (answer.is_by_parameters and line in answer.lines) or line.is_quoted:
+        is_a_parameter = answer.is_by_parameters and line in answer.lines
+        if (is_a_parameter and line is self._attempt.chain_of(line)[0]) or line.is_quoted:
             return False
         if is_conditional(statement) and not is_conditional(question.goal.statement):
             return self._is_set_to_zero(question) and line.place < answer.place

@@ -10,7 +10,7 @@ from dataclasses import replace
 from unicodedata import normalize
 
 from verifier.checking.doubts.doubt import DECLARE, STATE_THE_LAW, Doubt, decisive
-from verifier.document.chance_roles import chances, has_chance
+from verifier.document.chance_roles import chances
 from verifier.document.conventions import LIKELY_INDICES
 from verifier.document.facts import Quality, Relation, Variables
 from verifier.document.model import Item
@@ -23,7 +23,6 @@ from verifier.document.notation.names import (
     Use,
     call_of,
     calls_in,
-    is_ellipsis,
     light,
     names_in,
     summed_letters,
@@ -55,9 +54,6 @@ def about_the_chapter(item: Item, reading: Reading) -> Iterator[Doubt]:
         yield decisive("it is not said what its integrals are taken over", "give them limits")
     if any(_starts_at_zero(node, item.setting.declared) for node in link.walk()):
         yield decisive("its sum has a term of index 0, which the exercise lacks", DECLARE)
-    for end in _last_members(link, reading)[:1]:
-        reason = f"its term at `{end}` was not seen to be the last of those that run up to it"
-        yield decisive(reason, "write the run with an ellipsis")
     if call := _with_other_arguments(item):
         yield decisive(f"the exercise's `{call.name}` takes other arguments", DECLARE)
     if link.sign in ORDERING:
@@ -157,17 +153,6 @@ def _starts_at_zero(node: Node, declared: Symbols) -> bool:
     (index, start), last = node.args[1].args[:2], light(node.args[2])
     ends = declared.ranges.get(index.text)
     return ends is not None and is_zero(start) and not is_zero(ends[0]) and light(ends[1]) == last
-
-
-def _last_members(link: Link, reading: Reading) -> list[str]:
-    """The last factor of `∏ₘ₌₂ⁿ p(xₘ | xₘ₋₁)` is `p(xₙ | xₙ₋₁)`, but has a table of its own."""
-    if not reading.has_chance or any(map(is_ellipsis, link.walk())):
-        return []
-    runs = (each for each in link.walk() if each.kind is Kind.BIG and has_chance(each))
-    ends = {x.text for each in runs for x in each.args[2].walk()}
-    uses = (*uses_in(link.left), *uses_in(link.right))
-    members = {x.text for use in uses for x in use.subscripts}
-    return sorted(ends & members & reading.statement.claim.sizes)
 
 
 def _with_other_arguments(item: Item) -> Use | None:

@@ -63,7 +63,7 @@ class Lowering:
         roots = sequences.with_data_as_sequences(
             list(map(rewriter(after=self._with_its_end), roots))
         )
-        self._must_unroll = any(each.op == Pending.SEQUENCE for each in parts(*roots))
+        self._must_unroll = sequences.are_needed(roots)
         self.notes: list[str] = []
         self._ranges: list[Draft] = []
         roots = self._without_families(list(map(rewriter(after=self._comparison), roots)))

@@ -162,6 +162,27 @@ def with_data_as_sequences(roots: Sequence[Draft]) -> list[Draft]:
     return list(map(rewriter(after=expand), roots)) if runs else list(roots)
 
 
+def are_needed(roots: Sequence[Draft]) -> bool:
+    """Whether there is a sequence, or a run of densities beside its last, as in `Πₘ₌₁ⁿ p(xₘ)` and
+    `p(xₙ)`, which would else have a table of its own."""
+    nodes = list(parts(*roots))
+
+    def places(*within: Draft) -> set[tuple[Name, str]]:
+        densities = (x for x in mentions_in(*within) if x.op == Pending.DENSITY)
+        items = (item for each in densities for item in Mention.of(each).variables)
+        members = (x.args[0] for x in items if is_variable(x) and is_symbol(x.args[0]))
+        found = ((family_of(x), place_of(x.args[0])) for x in members if x.args)
+        return {(family, place.letter) for family, place in found if place and place.letter}
+
+    for loop in (each for each in nodes if each.op in (Op.SUM, Op.PRODUCT)):
+        if (end := place_of(loop.args[-1])) and end.letter:
+            if not places(*roots).isdisjoint(
+                (name, end.letter) for name, _ in places(loop.args[1])
+            ):
+                return True
+    return any(each.op == Pending.SEQUENCE for each in nodes)
+
+
 class Unrolling:
     """Gives the lengths of sequences, and the times within them, two sets of small values."""
 
