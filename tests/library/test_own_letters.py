@@ -167,3 +167,14 @@ def test_an_objective_may_be_set_in_another_face(assess, power, is_true):
     slope = rf"-\frac{{N}}{{2 v}} + \frac{{1}}{{2 v^{power}}} \sum_n x_n^2"
     text = rf"$$\frac{{\partial \mathcal L}}{{\partial v}} = {slope}$$ In the end, {VARIANCE}"
     assert (assess(SPREAD, text).outcome == "reached") is is_true
+
+
+@pytest.mark.parametrize(("square", "is_true"), [("m^2", True), ("m", False)])
+def test_a_miscopied_condition_gives_no_right_result(assess, square, is_true):
+    entry = r"Given $a, s > 0$, $m \in \mathbb R$, $g := 1 - a s$."
+    goal = r"$$a (m^2 + s) = 1 \Rightarrow a = \frac{g}{m^2}$$"
+    text = (
+        rf"The update is $$a = \frac{{1}}{{{square} + s}}$$ Clearing the denominator,"
+        rf"$$a {square} = 1 - a s = g$$ so $a = g / {square}$."
+    )
+    assert (assess(entry + GOAL + goal, text).result == "right") is is_true

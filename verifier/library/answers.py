@@ -26,8 +26,10 @@ from verifier.library.attempts import Attempt, Line
 from verifier.library.goals import Goal, holds
 from verifier.library.likeness import is_like
 from verifier.library.roots import Root
-from verifier.library.values import is_equal, letter_of, solves
+from verifier.library.standard import is_conditional
+from verifier.library.values import bounds_of, is_equal, letter_of, solves, without_zero
 from verifier.library.working import Ingredients
+from verifier.numeric import Effort, Outcome, examine
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import SCALAR, Op, Statement, Term, make, subterms, unfold, zero
 from verifier.verdicts import Result, Verdict
@@ -125,7 +127,7 @@ class Question:
         # A name for the outcome is the answer only if the outcome is not.
         for line in [*chain[-2::-1], last] if last.only_names else reversed(chain):
             statement = line.step.statement
-            is_stated = statement and holds(line.step) and self.goal.is_restated_by(statement)
+            is_stated = statement and holds(line.step) and self._is_restated_by(statement)
             is_begun = is_asked or any(map(self.is_asked_by, chain[1 : chain.index(line) + 1]))
             if is_stated or self._is_the_answer(line, chain, is_asked=is_begun):
                 return Answer(Result.RIGHT, (line,))
@@ -142,6 +144,15 @@ class Question:
             return Answer(Result.WRONG, (last,))
         is_open = Verdict.UNCHECKED in verdicts or Verdict.CONDITIONAL in verdicts
         return Answer(Result.UNCONFIRMED, (last,)) if is_open else None
+
+    def _is_restated_by(self, step: Statement) -> bool:
+        """What follows from a miscopied condition may imply the goal, and yet be false by it."""
+        goal = self.goal.statement
+        if not self.goal.is_restated_by(step):
+            return False
+        at_the_goal = Statement(without_zero(step.claim), (*bounds_of(goal), goal.claim))
+        is_plain = not (self.is_solved and is_conditional(step))
+        return is_plain or examine(at_the_goal, 0, Effort.SCREEN).outcome is not Outcome.DIFFERS
 
     def _is_a_root(self, chain: list[Line]) -> bool:
         """Whether it solves the goal's equation, or its derivative, for the unknown."""
