@@ -178,3 +178,11 @@ def test_a_miscopied_condition_gives_no_right_result(assess, square, is_true):
         rf"$$a {square} = 1 - a s = g$$ so $a = g / {square}$."
     )
     assert (assess(entry + GOAL + goal, text).result == "right") is is_true
+
+
+@pytest.mark.parametrize(("mean", "is_true"), [("c_1", True), ("c_2", False)])
+def test_one_symbol_of_the_exercise_does_not_pass_for_another(assess, mean, is_true):
+    entry = r"Given $x, c_1, c_2 \in \mathbb R$, $E := (x - c_1)^2 + c_2$."
+    goal = r"$$\frac{\partial E}{\partial x} = 0 \Rightarrow x = c_1$$"
+    text = rf"Setting the derivative to zero, $$2 (x - {mean}) = 0$$ so $$x = {mean}$$"
+    assert (assess(entry + GOAL + goal, text).result == "right") is is_true

@@ -26,10 +26,8 @@ from verifier.library.attempts import Attempt, Line
 from verifier.library.goals import Goal, holds
 from verifier.library.likeness import is_like
 from verifier.library.roots import Root
-from verifier.library.standard import is_conditional
-from verifier.library.values import bounds_of, is_equal, letter_of, solves, without_zero
+from verifier.library.values import is_equal, letter_of, solves
 from verifier.library.working import Ingredients
-from verifier.numeric import Effort, Outcome, examine
 from verifier.reading.syntax import Kind, Node
 from verifier.terms import SCALAR, Op, Statement, Term, make, subterms, unfold, zero
 from verifier.verdicts import Result, Verdict
@@ -146,13 +144,9 @@ class Question:
         return Answer(Result.UNCONFIRMED, (last,)) if is_open else None
 
     def _is_restated_by(self, step: Statement) -> bool:
-        """What follows from a miscopied condition may imply the goal, and yet be false by it."""
-        goal = self.goal.statement
-        if not self.goal.is_restated_by(step):
-            return False
-        at_the_goal = Statement(without_zero(step.claim), (*bounds_of(goal), goal.claim))
-        is_plain = not (self.is_solved and is_conditional(step))
-        return is_plain or examine(at_the_goal, 0, Effort.SCREEN).outcome is not Outcome.DIFFERS
+        """A mere identity may give a root with the goal's condition, but does not state it."""
+        is_an_identity = all(each.op != Op.EQUAL for each in step.assumptions)
+        return not (self.is_solved and is_an_identity) and self.goal.is_restated_by(step)
 
     def _is_a_root(self, chain: list[Line]) -> bool:
         """Whether it solves the goal's equation, or its derivative, for the unknown."""

@@ -19,6 +19,7 @@ from verifier.library.values import (
     is_within,
     letter_of,
     quantities,
+    symbols_of,
     without_zero,
 )
 from verifier.numeric import Effort, Outcome, examine
@@ -94,7 +95,8 @@ class Root:
         for unknown in first.values_of(left, derived=False):
             for value in dict.fromkeys((*plain, *full[-1:])):
                 if value.shape == unknown.shape and unfold(value).free:
-                    equation = in_letters_of(make(Op.EQUAL, unknown, value), self.equation)
+                    equation = make(Op.EQUAL, unknown, value)
+                    equation = in_letters_of(equation, self.equation, kept=symbols_of(self.goal))
                     if quantities(equation.args[0]) == self.unknowns:
                         yield from [equation] * is_within(equation, *models)
 

@@ -185,6 +185,7 @@ class Exercise:
             reason = f"the steps lead to {name}, but line {suspect.step.line} may be wrong"
         elif last := _open_ending(attempt, question, answers):
             how = "taken as given" if last.verdict is Verdict.GIVEN else last.verdict
+            how = "not seen to be the same" if holds(last) else how
             outcome, result = Outcome.UNFINISHED, Result.UNCONFIRMED
             reason = f"the steps lead to {name}, but the conclusion at line {last.line} is {how}"
         else:
@@ -292,6 +293,8 @@ def _open_ending(
         is_set = has(chain[0].item.link.left, Kind.DERIVATIVE) and len(chain) > 1
         end = -1 if is_set and is_zero(chain[-1].item.link.right) else None
         doubtful += [line for line in chain[is_calculated:end] if not holds(line.step)]
+        if question.is_solved and answer.result is not Result.RIGHT:
+            doubtful.append(chain[-1])
         if not any(line in right for line in chain):
             grounds = (x for x in displayed if x.step.line in chain[0].rests_on)
             doubtful += [line for line in grounds if line.step.verdict in DOUBTFUL]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from fractions import Fraction
 from unicodedata import normalize
 
@@ -19,7 +20,7 @@ def letter_of(symbol: Symbol) -> str:
     return normalize("NFKC", symbol.name)[:1]
 
 
-def in_letters_of(term: Term, *models: Term) -> Term:
+def in_letters_of(term: Term, *models: Term, kept: Container[Symbol] = ()) -> Term:
     """With each symbol that the models lack replaced by their only one of that letter and shape."""
     known = frozenset().union(*(unfold(each).free for each in models))
     own = unfold(term).free
@@ -34,7 +35,7 @@ def in_letters_of(term: Term, *models: Term) -> Term:
     def renamed(node: Term) -> Term:
         if node.op == Op.VAR and [node.symbol] == ours and len(theirs) == 1:
             return var(theirs[0])
-        if node.op != Op.VAR or node.symbol not in own - known:
+        if node.op != Op.VAR or node.symbol not in own - known or node.symbol in kept:
             return node
         letter = letter_of(node.symbol)
         twins = [x for x in spare if letter_of(x.symbol) == letter and x.shape == node.shape]
@@ -47,6 +48,11 @@ def in_letters_of(term: Term, *models: Term) -> Term:
 def quantities(term: Term) -> frozenset[Symbol]:
     """Its symbols, with names written out, and without indices."""
     return frozenset(each for each in unfold(term).free if not _is_an_index(each))
+
+
+def symbols_of(goal: Statement) -> frozenset[Symbol]:
+    """None of these stands for another, as `μ₂` would for `μ₁`."""
+    return frozenset().union(*map(quantities, (goal.claim, *goal.assumptions)))
 
 
 def is_within(term: Term, *models: Term) -> bool:
@@ -67,19 +73,27 @@ def _is_an_index(symbol: Symbol) -> bool:
 
 def is_equal(value: Term, answer: Term, goal: Statement) -> bool | None:
     """Whether two terms in the same symbols agree, within the goal's bounds. Else `None`."""
-    forms, value = Forms(), in_letters_of(value, answer)
+    forms, value = Forms(), in_letters_of(value, answer, kept=symbols_of(goal))
     if forms.of(value) == forms.of(answer):
         return True
     if unfold(value).free != unfold(answer).free or value.shape != answer.shape:
         return None
-    statement = Statement(make(Op.EQUAL, value, answer), bounds_of(goal))
-    outcome = examine(statement, 0, Effort.SCREEN).outcome
+    bounds = bounds_of(goal)
+
+    def compared(one: Term) -> Outcome:
+        return examine(Statement(make(Op.EQUAL, one, answer), bounds), 0, Effort.SCREEN).outcome
+
+    # An equation may be solved only where everything vanishes, and then tells nothing apart.
+    if any(each.op == Op.EQUAL for each in bounds) and unfold(answer).free:
+        if compared(make(Op.NEG, answer)) is Outcome.AGREES:
+            bounds = tuple(each for each in bounds if each.op != Op.EQUAL)
+    outcome = compared(value)
     return None if outcome is Outcome.UNDECIDED else outcome is Outcome.AGREES
 
 
 def solves(value: Term, unknown: Term, equation: Term, goal: Statement) -> bool:
     """Whether a value of the unknown, in the goal's symbols, makes an equation hold."""
-    value, known = in_letters_of(value, equation), unfold(equation).free
+    value, known = in_letters_of(value, equation, kept=symbols_of(goal)), unfold(equation).free
     own = {each for each in unknown.free if not each.integer}
     if value.shape != unknown.shape or not value.free or not unfold(value).free <= known - own:
         return False
