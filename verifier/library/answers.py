@@ -57,7 +57,7 @@ class Question:
         self.is_solved = bool(source.item.premises and source.item.chain.arrow)
         """Whether it is what follows from a condition, as a root does."""
         self.ingredients = Ingredients(goal)
-        self._parameters = dict(_parameters(source))
+        self._parameters = {} if self.is_solved else dict(_parameters(source))
 
     @cached_property
     def at_the_solution(self) -> Statement | None:

@@ -184,7 +184,7 @@ class Exercise:
             outcome = Outcome.UNFINISHED
             reason = f"the steps lead to {name}, but line {suspect.step.line} may be wrong"
         elif last := _open_ending(attempt, question, answers):
-            how = "taken as given" if last.verdict is Verdict.GIVEN else last.verdict
+            how = "taken as given" if last.verdict is Verdict.GIVEN else str(last.verdict)
             how = "not seen to be the same" if holds(last) else how
             outcome, result = Outcome.UNFINISHED, Result.UNCONFIRMED
             reason = f"the steps lead to {name}, but the conclusion at line {last.line} is {how}"
