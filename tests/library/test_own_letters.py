@@ -174,7 +174,8 @@ def test_a_miscopied_condition_gives_no_right_result(assess, square, is_true):
     entry = r"Given $a, s > 0$, $m \in \mathbb R$, $g := 1 - a s$."
     goal = r"$$a (m^2 + s) = 1 \Rightarrow a = \frac{g}{m^2}$$"
     text = (
-        rf"Recall that $g = 1 - a s$. The update is $$a = \frac{{1}}{{{square} + s}}$$ Clearing the denominator,"
+        r"Recall that $g = 1 - a s$. "
+        rf"The update is $$a = \frac{{1}}{{{square} + s}}$$ Clearing the denominator,"
         rf"$$a {square} = 1 - a s = g$$ so $a = g / {square}$."
     )
     assert (assess(entry + GOAL + goal, text).result == "right") is is_true

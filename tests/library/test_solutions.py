@@ -280,11 +280,9 @@ def test_an_exercise_without_a_goal_has_its_steps_checked(shelve):
 
 @pytest.mark.parametrize(("factor", "is_right"), [("", True), ("2", False)])
 def test_the_number_of_an_implication_leaves_its_hypothesis_one(factor, is_right):
-    slope = r"\frac{\partial L}{\partial q_i}"
-    result = (
-        rf"{slope} = 0 \Rightarrow q_i = \frac{{1}}{{{factor} \lambda}} \sum_{{j=1}}^M P_{{ij}}"
-    )
-    report = check("ex10.3", [result + r" \tag{10.17}"])
+    slope = r"\frac{\partial E}{\partial y}"
+    result = rf"{slope} = 0 \Rightarrow y = \frac{{1}}{{2}} \ln \frac{{{factor} p}}{{1 - p}}"
+    report = check("ex14.7", [result + r" \tag{14.28}"])
     assert (report.assessment.outcome is Outcome.ONLY_STATED) is is_right
 
 

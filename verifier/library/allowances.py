@@ -107,10 +107,10 @@ def _by_the_exercises_table(line: Line, source: Line, seed: int) -> Step:
         evidence = examine(statement, seed, Effort.FULL)
         if evidence.outcome is Outcome.AGREES:
             return _judged(line.step, Verdict.TESTED, statement, evidence.method, _GIVENS)
-        if evidence.counterexample and line.item.formula.display:
-            return replace(
-                line.step, verdict=Verdict.UNCHECKED, reason=f"by {_GIVENS}, the sides differ"
-            )
+        if evidence.counterexample and line.step.verdict is not Verdict.REFUTED:
+            # It may have been worked out from rounded numbers.
+            line.is_a_near_miss, reason = True, f"by {_GIVENS}, the sides differ"
+            return replace(line.step, verdict=Verdict.UNCHECKED, reason=reason)
     return line.step
 
 

@@ -35,7 +35,7 @@ class Line:
     item: Item
     place: int
     is_a_near_miss: bool = False
-    """Whether it copies a definition of the exercise's but for one edit, and is not blamed."""
+    """Whether it miscopies a definition or a number of the exercise's, and is not blamed."""
     _lent: Item | None = None
     """How it was read with the exercise's notation, if its verdict is from another reading."""
 
