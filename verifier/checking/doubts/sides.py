@@ -11,9 +11,9 @@ from verifier.document.facts import Property, Quality, Relation
 from verifier.document.model import Item
 from verifier.document.notation.definitions import is_density
 from verifier.document.notation.laws import Law, parted
-from verifier.document.notation.names import Use, bases_in, light, spelling
+from verifier.document.notation.names import Use, bases_in, call_of, light, spelling, summed_letters
 from verifier.elaborate.reading import Reading
-from verifier.reading.syntax import Node
+from verifier.reading.syntax import Kind, Node
 
 
 def about_variables(item: Item, reading: Reading) -> Iterator[Doubt]:
@@ -32,7 +32,14 @@ def about_variables(item: Item, reading: Reading) -> Iterator[Doubt]:
             yield Doubt(f"`{base}` may be noise of mean zero", STATE_THE_LAW, True)
         elif base in conventions.DESIGNS and _averaged(left) & conventions.NOISE:
             yield Doubt(f"`{base}` may be fixed", f"write `Let ${base}$ be constant.`", True)
-    lost, new = (_conditions(a) - _letters(b) - defined for a, b in ((left, right), (right, left)))
+    subject = call_of(left)
+    own = (x.body for x in reading.used if subject and x.use.name == subject.name)
+    outcomes = {base for body in own for base in _variables(body, are_given=False)}
+    if subject and not is_density(subject) and outcomes - _letters(right):
+        reason = f"`{subject.name}` may have another meaning here"
+        yield Doubt(reason, "write `Let` before it", True)
+    lost = _variables(left, are_given=True) - _letters(right) - defined
+    new = _variables(right, are_given=True) - _letters(left) - defined
     if lost and new:
         reason = f"it is not said how `{min(new)}` is tied to `{min(lost)}`"
         yield Doubt(reason, f"write `Let ${min(new)} := …$.`", True)
@@ -46,6 +53,9 @@ def about_labels(item: Item, reading: Reading) -> Iterator[Doubt]:
     if letters and ours.isdisjoint(theirs):
         reason = f"its averages may be under one `{min(letters)}`, which is spelled in two ways"
         yield Doubt(reason, "spell it alike", True)
+    for use in filter(_is_over_an_index, (*left, *right)):
+        reason = f"the law below `{use.name}` was not understood"
+        yield Doubt(reason, "write it as a sum", True)
     for use in filter(_is_conditioned_below, (*left, *right)):
         reason = f"the conditions below `{use.name}` were not understood"
         yield Doubt(reason, "write them among its arguments", True, allows_a_slip=False)
@@ -68,9 +78,17 @@ def _averaged(side: Node) -> set[str]:
     return bases_in(*(node for x in means if x.arguments for node in parted(x.arguments)[0]))
 
 
-def _conditions(side: Node) -> set[str]:
-    densities = filter(is_density, chances(side))
-    return bases_in(*(node for x in densities if x.arguments for node in parted(x.arguments)[1]))
+def _is_over_an_index(use: Use) -> bool:
+    drawn = (x.args[0].text for x in use.subscripts if x.text == "∼")
+    return use.name.base not in conventions.MEANS and not conventions.INDICES.isdisjoint(drawn)
+
+
+def _variables(side: Node, *, are_given: bool) -> set[str]:
+    """Those of its densities that are neither summed nor integrated over."""
+    groups = (x.arguments for x in chances(side) if is_density(x) and x.arguments)
+    found = bases_in(*(node for each in groups for node in parted(each)[are_given]))
+    integrated = (each.args[3] for each in side.walk() if each.kind is Kind.INTEGRAL)
+    return found - bases_in(*integrated) - summed_letters(side).keys()
 
 
 def _laws_below(uses: list[Use]) -> set[Node]:

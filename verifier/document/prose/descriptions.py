@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -11,7 +12,10 @@ from verifier.document.notation.forms import is_bound, listed
 from verifier.document.notation.names import call_of, is_ellipsis, names_in, squared_name
 from verifier.document.notation.sizes import Rank, dim_of
 from verifier.document.prose.english import (
+    AS,
+    COUNTS,
     DEFINITE,
+    HAVING,
     INDEFINITE,
     PARTS,
     PLACING,
@@ -21,19 +25,22 @@ from verifier.document.prose.english import (
     REAL,
     THE_REST,
     TOWARDS,
+    WHOSE,
 )
 from verifier.document.prose.lexicon import Word
 from verifier.document.prose.sentences import Mention, Sentence, Token, follows
 from verifier.document.prose.standing import is_unsettled, says
 from verifier.document.prose.vocabulary import HEDGES, NEGATIONS, Cue, Frame, Noun
 from verifier.reading.syntax import Kind, Node
-from verifier.terms import ONE, Shape
+from verifier.terms import ONE, Dim, Shape
 
 Attribute = Quality | Rank | Noun
 
 _PARTNER = 9
 """How many words away the other of two perpendicular things may be named."""
 _MUTUAL = (Quality.ORTHOGONAL, Quality.COMMUTING, Quality.INDEPENDENT)
+_VERBAL = (Quality.NORMALISED,)
+"""Their words are verbs, as "add up to one" is."""
 _CLAUSE_EDGES = (Cue.COMMA, Cue.COLON, Cue.BUT, Cue.AND, Cue.SO, Cue.THEN, Cue.IF, Cue.BECAUSE)
 _MODIFIERS = (
     Cue.FILLER,
@@ -137,12 +144,23 @@ class Grammar:
         for position, word in enumerate(self._tokens):
             if isinstance(word, Word) and (attribute := self._attribute(position)) is not None:
                 yield (last := self._description(attribute, word, position))
+            if self._is_a_shape_before_a_noun(position):
+                noun = self._tokens[position + 1]
+                assert isinstance(noun, Word)
+                yield self._description(Rank.MATRIX, noun, position + 1)
             if isinstance(word, Word) and self._widens(position):
                 yield self._description(Quality.ARBITRARY, word, position)
             elif last and word.meaning is Cue.NOT and self._ends_a_clause(position):
                 # "A is symmetric, but B is not."
                 others = self._subject_before(position, is_close=True)[0]
                 yield last._replace(subjects=tuple(others), position=position, denied=True)
+
+    def _is_a_shape_before_a_noun(self, position: int) -> bool:
+        """ "The n × n preconditioner P" is a matrix."""
+        shape, rest = _shape_in(self._tokens[position]), self._tokens[position + 1 : position + 3]
+        if not shape or ONE in shape or len(rest) < 2 or rest[0].meaning is not Cue.UNKNOWN:
+            return False
+        return any(each.letter.isupper() for each in names_in(*subjects_of(rest[1])))
 
     def _widens(self, position: int) -> bool:
         """ "Now let x be real" gives up the range of a number."""
@@ -175,11 +193,13 @@ class Grammar:
         subjects, part = self._subject_before(verb) if verb is not None else ([], None)
         clause = self._clause(position)
         start, article = self._phrase_start(position), None
+        if part is Cue.OF and verb is not None and _says(self._tokens[verb], *HAVING):
+            subjects, part = ([], None) if self.names_after(position) else (subjects, part)
         if not subjects and not part and (subjects := self.names_after(position)):
             clause = self._tokens[start:position]
             article = self._article(position) if word.text.isascii() else None
         elif not subjects and verb is None and not self._is_a_subject(position):
-            subjects, part = self._subject_before(start, is_close=True)
+            subjects, part = self._subject_before(start, is_close=attribute not in _VERBAL)
         if part:
             whole = _PARTS.get((part, attribute))
             attribute, subjects = (whole, subjects) if whole else (attribute, [])
@@ -276,6 +296,10 @@ class Grammar:
     def _shape_near(self, position: int, attribute: Attribute) -> Shape | None:
         start = max(0, position - 4)
         near = self._tokens[start:position] if attribute in (Rank.MATRIX, Noun.COVARIANCE) else []
+        for token in (*near, self._tokens[position]) if near else ():
+            counts = re.split(r"\W+", token.text.lower()) if isinstance(token, Word) else []
+            if token.meaning is Rank.MATRIX and counts[0] in COUNTS:
+                return Shape(Dim.of(COUNTS[counts[0]]), Dim.of(COUNTS[counts[-1]]))
         for token in reversed(near):
             if isinstance(token, Mention):
                 is_order = self._is_dimension(self._tokens.index(token)) and not _shape_in(token)
@@ -301,7 +325,7 @@ class Grammar:
         unknown = 0
         for place in reversed(range(position)):
             token = self._tokens[place]
-            if token.meaning is Cue.IS:
+            if token.meaning is Cue.IS or self._equates(place):
                 return place
             joins = token.meaning in (Cue.AND, Cue.COMMA, Cue.BUT, Cue.WITH, Cue.WHICH)
             if joins and place and is_attribute(self._tokens[place - 1]):
@@ -316,6 +340,12 @@ class Grammar:
             if unknown > 2 or not (_is_in_a_noun_phrase(token) or self._is_dimension(place)):
                 break
         return None
+
+    def _equates(self, place: int) -> bool:
+        """Of the "as" in "think of A as"."""
+        if place < 2 or not _says(self._tokens[place], AS):
+            return False
+        return self._tokens[place - 2].meaning is Cue.CONSIDER and bool(self._names_at(place - 1))
 
     def names_after(self, position: int) -> list[Node]:
         """The names that the phrase after a word ends in: "vectors $u$ and $v$"."""
@@ -363,7 +393,7 @@ class Grammar:
             if token.meaning in (Cue.COMMA, Cue.AND) and gap < 2:
                 gap += 1
                 continue
-            if step < 0 and not gap and self._is_its_noun(place, found[0]):
+            if step < 0 and not gap and self._is_its_noun(place, found[0], found[-1]):
                 continue
             if not (gap and isinstance(token, Mention) and self._is_listable(token, place, step)):
                 break
@@ -371,14 +401,14 @@ class Grammar:
             gap = 0
         return sorted(found)
 
-    def _is_its_noun(self, place: int, last: int) -> bool:
+    def _is_its_noun(self, place: int, last: int, own: int) -> bool:
         """Of "the speed" in "the mass m and the speed v are", where the verb is a plural."""
         token, verb = self._tokens[place], self._tokens[last + 1 : last + 2]
         is_plural = any(
             isinstance(each, Word) and each.text.split()[0] in PLURAL_VERBS for each in verb
         )
         is_a_noun = token.meaning in (Cue.UNKNOWN, Cue.FILLER) or is_attribute(token)
-        return is_plural and is_a_noun and last - place < 4
+        return is_plural and is_a_noun and own - place < 4
 
     def _is_listable(self, mention: Mention, place: int, step: int) -> bool:
         """A name that has a verb or a noun of its own belongs to another phrase."""
@@ -505,6 +535,15 @@ class Grammar:
             )
             opens = opens and place + 2 < len(self._tokens)
             if is_possessive and opens and following.meaning is Cue.UNKNOWN and not names:
+                yield from self.nearest_subjects(place)
+
+    def obscurely_owning(self) -> Iterator[Node]:
+        """The N of "N, whose square is zero"."""
+        for place, word in enumerate(self._tokens):
+            rest = [each.meaning for each in self._tokens[place + 1 : place + 6]]
+            is_a_part = any(each in _PART_WORDS for each in rest)
+            is_a_value = not {Cue.ZERO, Cue.VANISHES, Cue.ONE}.isdisjoint(rest)
+            if _says(word, WHOSE) and is_a_value and not is_a_part:
                 yield from self.nearest_subjects(place)
 
     def obscure_names(self) -> Iterator[tuple[Node, bool]]:
