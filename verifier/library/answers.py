@@ -57,7 +57,7 @@ class Question:
         self.is_solved = bool(source.item.premises and source.item.chain.arrow)
         """Whether it is what follows from a condition, as a root does."""
         self.ingredients = Ingredients(goal)
-        self._parameters = dict(_parameters(source))
+        self._parameters = {} if self.is_solved else dict(_parameters(source))
 
     @cached_property
     def at_the_solution(self) -> Statement | None:
@@ -82,7 +82,8 @@ class Question:
         if goal is None or goal.claim.op != Op.EQUAL:
             return None
         root = Root(goal, self.goal.subject, is_solved=self.is_solved)
-        return root if root.variable else None
+        is_named = self.is_solved and use_of(self.source.item.link.left)
+        return root if root.variable or is_named else None
 
     def answer_in(self, attempt: Attempt) -> Answer:
         """The last word counts, unless it merely works on something else of the same name."""
@@ -124,7 +125,7 @@ class Question:
         # A name for the outcome is the answer only if the outcome is not.
         for line in [*chain[-2::-1], last] if last.only_names else reversed(chain):
             statement = line.step.statement
-            is_stated = statement and holds(line.step) and self.goal.is_restated_by(statement)
+            is_stated = statement and holds(line.step) and self._is_restated_by(statement)
             is_begun = is_asked or any(map(self.is_asked_by, chain[1 : chain.index(line) + 1]))
             if is_stated or self._is_the_answer(line, chain, is_asked=is_begun):
                 return Answer(Result.RIGHT, (line,))
@@ -141,6 +142,11 @@ class Question:
             return Answer(Result.WRONG, (last,))
         is_open = Verdict.UNCHECKED in verdicts or Verdict.CONDITIONAL in verdicts
         return Answer(Result.UNCONFIRMED, (last,)) if is_open else None
+
+    def _is_restated_by(self, step: Statement) -> bool:
+        """A mere identity may give a root with the goal's condition, but does not state it."""
+        is_an_identity = all(each.op != Op.EQUAL for each in step.assumptions)
+        return not (self.is_solved and is_an_identity) and self.goal.is_restated_by(step)
 
     def _is_a_root(self, chain: list[Line]) -> bool:
         """Whether it solves the goal's equation, or its derivative, for the unknown."""

@@ -19,6 +19,7 @@ from verifier.library.values import (
     is_within,
     letter_of,
     quantities,
+    symbols_of,
     without_zero,
 )
 from verifier.numeric import Effort, Outcome, examine
@@ -43,8 +44,8 @@ class Root:
         """`is_solved` is whether the goal's claim is the root, and not the derivative."""
         self.goal, self._is_solved = goal, is_solved
         self.equation = goal.claim if is_solved else goal.assumptions[-1]
-        slope = subject if is_solved else goal.claim.args[0]
-        self.variable = slope.args[1] if slope.op == Op.DERIVATIVE else None
+        self.slope = subject if is_solved else goal.claim.args[0]
+        self.variable = self.slope.args[1] if self.slope.op == Op.DERIVATIVE else None
         self.unknowns = quantities(self.variable or goal.claim.args[0])
         self.letters = set(map(letter_of, self.unknowns))
         self.others: Sequence[Root] = ()
@@ -94,7 +95,8 @@ class Root:
         for unknown in first.values_of(left, derived=False):
             for value in dict.fromkeys((*plain, *full[-1:])):
                 if value.shape == unknown.shape and unfold(value).free:
-                    equation = in_letters_of(make(Op.EQUAL, unknown, value), self.equation)
+                    equation = make(Op.EQUAL, unknown, value)
+                    equation = in_letters_of(equation, self.equation, kept=symbols_of(self.goal))
                     if quantities(equation.args[0]) == self.unknowns:
                         yield from [equation] * is_within(equation, *models)
 
