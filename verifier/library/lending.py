@@ -72,8 +72,13 @@ def follow_its_formulas(
         if holds(step):
             line.read_as(item, step)
         elif line.step.verdict in DOUBTFUL and has(item.link.left, Kind.DERIVATIVE):
-            if step.differs:
+            if step.differs and not _holds_alone(line, document, judge):
                 line.read_as(item, step)
+
+
+def _holds_alone(line: Line, document: Document, judge: Judge) -> bool:
+    found = judge.some(document, lambda each: Line.key_of(each) == line.key)
+    return any(holds(step) for _, step in found)
 
 
 def take_its_letters_back(
