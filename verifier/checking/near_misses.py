@@ -16,8 +16,8 @@ from verifier.document.model import Item
 from verifier.document.notation.definitions import is_density
 from verifier.document.notation.forms import ORDERING, is_literal
 from verifier.document.notation.names import call_of, light, names_in, size_of, unbracketed
+from verifier.document.notation.parts import roots
 from verifier.document.roles import Role
-from verifier.document.usage import roots
 from verifier.elaborate.drafts import Unknown
 from verifier.elaborate.reading import Reading
 from verifier.reading.syntax import Kind, Link, Node

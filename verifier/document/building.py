@@ -30,6 +30,7 @@ from verifier.document.model import Item, Model, Neighbours
 from verifier.document.notation.definitions import Definition, with_indices
 from verifier.document.notation.forms import COMPARING, has, is_literal, is_side_condition, is_zero
 from verifier.document.notation.names import Name, bases_in, names_in, use_of
+from verifier.document.notation.parts import roots
 from verifier.document.notation.sizes import Rank, set_letter
 from verifier.document.notation.steps import is_closed_form
 from verifier.document.parameters import positive_parameters
@@ -46,7 +47,7 @@ from verifier.document.setting import Setting
 from verifier.document.spellings import with_spellings
 from verifier.document.stated import Stated
 from verifier.document.symbols import Symbols
-from verifier.document.usage import Usage, roots
+from verifier.document.usage import Usage
 from verifier.document.visibility import NOTHING, in_scope
 from verifier.reading.document import BlockKind, Document, Formula, Paragraph, Reference
 from verifier.reading.syntax import Chain, Kind, Link, Node

@@ -9,9 +9,10 @@ from verifier.document import conventions
 from verifier.document.answers import is_marked
 from verifier.document.facts import Behaviour, Trait
 from verifier.document.notation.names import Name, Use, call_of, unbracketed, use_of, whole_name
+from verifier.document.notation.parts import roots
 from verifier.document.prose.sentences import Mention, Sentence, Token
 from verifier.document.prose.vocabulary import Cue
-from verifier.document.usage import Usage, roots
+from verifier.document.usage import Usage
 from verifier.reading.syntax import Kind, Link, Node
 
 _WITH_A_CONSTANT = (Trait.STRONGLY_CONVEX, Trait.STRONGLY_CONCAVE, Trait.SMOOTH, Trait.LIPSCHITZ)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from verifier.document.facts import Quality
 from verifier.document.notation.forms import is_literal
 from verifier.document.notation.names import Name, names_in
+from verifier.document.notation.parts import roots
 from verifier.document.notation.sizes import Rank
 from verifier.document.prose.descriptions import Description, Grammar, subjects_of
 from verifier.document.prose.english import FIXING, INDEFINITE
@@ -17,7 +18,6 @@ from verifier.document.prose.sentences import Mention, Sentence
 from verifier.document.prose.standing import says
 from verifier.document.prose.vocabulary import Cue, Frame
 from verifier.document.scopes import Scopes
-from verifier.document.usage import roots
 from verifier.reading.syntax import Node
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from math import inf
 
 from verifier.document import conventions
-from verifier.document.notation.builtins import OF_VECTORS
+from verifier.document.notation.clues import backpropagates, capitals, clues_in, layers, of_a_vector
 from verifier.document.notation.definitions import is_density, with_indices
 from verifier.document.notation.differentials import are_differentials, operands
 from verifier.document.notation.forms import calculates, index_range
@@ -26,12 +26,12 @@ from verifier.document.notation.names import (
     names_in,
     slot_of,
     squared_name,
-    unbracketed,
     unscripted,
     use_of,
     uses_in,
     whole_name,
 )
+from verifier.document.notation.parts import bracketed_names, links_of, roots
 from verifier.document.notation.sizes import Rank, set_letter
 from verifier.document.notation.steps import Steps
 from verifier.reading.document import Formula
@@ -43,13 +43,6 @@ _HERE, _SECTION, _ELSEWHERE = 4.0, 3.0, 1.4
 """What a clue is worth, by where it stands."""
 _ARGUMENTS = 6
 _E = Node(Kind.LETTER, conventions.EULER)
-
-
-def roots(formula: Formula) -> list[Node]:
-    """The expressions of a formula, each once."""
-    chains = formula.chains
-    sides = [side for c in chains for side in (c.links[0].left, *(link.right for link in c.links))]
-    return [*sides, *formula.expressions]
 
 
 @dataclass
@@ -121,11 +114,11 @@ class Usage:
         for formula, _ in placed:
             usage._note_letters(formula)
         usage._note_members(formula for formula, _ in placed)
-        usage.is_network = _backpropagates(formula for formula, _ in placed)
+        usage.is_network = backpropagates(formula for formula, _ in placed)
         for formula, section in placed:
             for node, rank in (
-                *_clues_in(formula),
-                *(_layers(formula) if usage.is_network else ()),
+                *clues_in(formula),
+                *(layers(formula) if usage.is_network else ()),
             ):
                 usage.suspect(node, rank, section)
             for name in _beside_their_transposes(formula):
@@ -135,7 +128,7 @@ class Usage:
             for name in _outcomes_in(formula):
                 usage.distributed[name].add(section)
         for formula, section in reversed(placed):
-            for link in reversed(_links(formula)):
+            for link in reversed(links_of(formula)):
                 usage._pass_on(link, section)
         return usage
 
@@ -143,7 +136,7 @@ class Usage:
         """What a vector is made of is no number either."""
         slot = self.slot_of(link.left) if link.sign in "=≔" and use_of(link.left) else None
         if slot and section in self.clues.get((slot, Rank.COLUMN), ()):
-            for node, rank in _of_a_vector(link.right):
+            for node, rank in of_a_vector(link.right):
                 self.suspect(node, rank, section)
 
     def suspect(self, node: Node, rank: Rank, section: int) -> None:
@@ -156,7 +149,7 @@ class Usage:
         symbolic = (root for root in roots(formula) if root != _E)
         variables = {name for root in symbolic for name in _variables(root)}
         varied = (each.args[-1] for each in nodes if each.kind is Kind.DERIVATIVE)
-        found = list(_clues_in(formula))
+        found = list(clues_in(formula))
         if about_matrices and not any(each.kind is Kind.TRANSPOSE for each in nodes):
             found += [clue for each in nodes if use_of(each) for clue in self._as_matrix(each)]
         clues = frozenset((self.slot_of(node), rank) for node, rank in found)
@@ -173,13 +166,13 @@ class Usage:
             variables=frozenset(variables.union(names_in(*varied))),
             slots=slots,
             has_matrices=matrices,
-            has_differentials=are_differentials(_links(formula)),
+            has_differentials=are_differentials(links_of(formula)),
             lowered=frozenset(_lowered(nodes)),
         )
 
     def _as_matrix(self, node: Node) -> Iterator[tuple[Node, Rank]]:
         is_plain = node.kind is Kind.LETTER and node.text not in self.sizes | conventions.SIZES
-        return _capitals(node) if is_plain else iter(())
+        return capitals(node) if is_plain else iter(())
 
     def is_index(self, letter: str) -> bool:
         return letter in self.indices
@@ -242,13 +235,13 @@ class Usage:
         return [min(cost - min(costs), _CEILINGS[rank]) for rank, cost in enumerate(costs)]
 
     def _note_letters(self, formula: Formula) -> None:
-        self.steps.note(_links(formula))
+        self.steps.note(links_of(formula))
         self.imaginary.update(_imaginary_units(formula))
-        if are_differentials(_links(formula)):
+        if are_differentials(links_of(formula)):
             own = (x.args[0] if x.kind is Kind.TRANSPOSE else x for x in operands(*roots(formula)))
             self.moving.update(bases_in(*filter(use_of, own)))
         self.letters.update(bases_in(*roots(formula)))
-        described = (each.left for each in _links(formula) if each.sign in "∼∈⊥")
+        described = (each.left for each in links_of(formula) if each.sign in "∼∈⊥")
         self.introduced.update(bases_in(*described, *formula.expressions * (not formula.display)))
         uses = (use for root in roots(formula) for use in uses_in(root))
         self.mentions.update({name for use in uses for name in (use.name, use.labelled().name)})
@@ -291,7 +284,7 @@ class Usage:
                 self.varied.update(names_in(node.args[-1]))
             if node.kind is Kind.SUBSCRIPT and node.args[-1].kind in (Kind.SUM, Kind.GROUP):
                 self.indices.update(bases_in(node.args[-1]) & {conventions.TIME})
-            for head, group in _calls(node):
+            for head, group in bracketed_names(node):
                 if head.base in conventions.MEANS and group.text == "[]":
                     squares = (x.args[0] for x in group.args if squared_name(x))
                     self.averaged.update(names_in(*squares))
@@ -346,10 +339,6 @@ class Usage:
         )
 
 
-def _links(formula: Formula) -> list[Link]:
-    return [link for chain in formula.chains for link in chain.links]
-
-
 def _sets_in(formula: Formula) -> Iterator[Slot]:
     for node in (node for root in roots(formula) for node in root.walk() if node.kind is Kind.BIG):
         body, below, _ = node.args
@@ -389,59 +378,9 @@ def _imaginary_units(formula: Formula) -> set[str]:
             found |= bases_in(node.args[is_power])
         elif node.kind is Kind.JUXTAPOSED and node.args[-1].text == "sin":
             found |= bases_in(*node.args[:-1])
-    squares = (link for link in _links(formula) if is_minus_one(link.right))
+    squares = (link for link in links_of(formula) if is_minus_one(link.right))
     found |= {use.name.letter for link in squares if (use := squared_name(link.left))}
     return found & conventions.IMAGINARY_UNITS - _lowered(nodes)
-
-
-def _clues_in(formula: Formula) -> Iterator[tuple[Node, Rank]]:
-    for root in roots(formula):
-        yield from (clue for node in root.walk() for clue in _clues(node))
-        yield from _swapped(root)
-    yield from _points([node for root in roots(formula) for node in root.walk()])
-
-
-def _points(nodes: Sequence[Node]) -> Iterator[tuple[Node, Rank]]:
-    """A function whose gradient is measured or transposed is a function of vectors."""
-    holders = (x for x in nodes if x.kind in (Kind.NORM, Kind.TRANSPOSE) or x.text == "⟨,⟩")
-    gradients = (x for holder in holders for x in holder.walk() if x.text == "∇")
-    fields = {use.name for each in gradients if (use := call_of(each.args[0]))}
-    for head, group in (call for node in nodes for call in _calls(node)) if fields else ():
-        if head in fields and len(group.args) == 1:
-            yield from _by_case(group.args[0])
-
-
-def _backpropagates(formulas: Iterable[Formula]) -> bool:
-    """Whether a loss is differentiated by its bare name."""
-    nodes = (node for formula in formulas for root in roots(formula) for node in root.walk())
-    bodies = (use_of(each.args[0]) for each in nodes if each.kind is Kind.DERIVATIVE)
-    return any(use and use.name.letter in conventions.OBJECTIVES for use in bodies)
-
-
-def _layers(formula: Formula) -> Iterator[tuple[Node, Rank]]:
-    """In a network, `z = Wx + b` multiplies by a matrix."""
-    for link in (each for each in _links(formula) if use_of(each.left)):
-        for node in link.right.walk():
-            uses = [*map(use_of, node.args)] if node.kind is Kind.JUXTAPOSED else []
-            if len(uses) == 2 and uses[0] and uses[1] and len(uses[0].subscripts) < 2:
-                if uses[0].name.letter in conventions.WEIGHTS:
-                    yield from (clue for each in node.args for clue in _by_case(each))
-
-
-def _swapped(side: Node) -> Iterator[tuple[Node, Rank]]:
-    """Nobody writes both `AB` and `BA` in one sum of numbers."""
-    products = {each.args for each in side.walk() if each.kind is Kind.JUXTAPOSED}
-    for factors in products:
-        if len(factors) == 2 and factors[0] != factors[1] and factors[::-1] in products:
-            yield from (clue for each in factors for clue in _capitals(each))
-
-
-def _calls(node: Node) -> Iterator[tuple[Name, Node]]:
-    """Each name that has brackets straight after it."""
-    if node.kind is Kind.JUXTAPOSED:
-        for head, follower in zip(node.args, node.args[1:], strict=False):
-            if (use := use_of(head)) and unscripted(follower).kind is Kind.GROUP:
-                yield use.name, unscripted(follower)
 
 
 def _variables(node: Node) -> Iterator[Name]:
@@ -488,78 +427,3 @@ def _is_a_head(node: Node) -> bool:
     """Whether brackets after it may be its arguments, as after `f` and `σ⁻¹`."""
     is_inverse = node.kind is Kind.POWER and is_minus_one(node.args[1])
     return bool(use_of(node)) or (is_inverse and node.args[0].text in conventions.ALWAYS_FUNCTIONS)
-
-
-def _by_case(node: Node) -> Iterator[tuple[Node, Rank]]:
-    """Clues from something that is no scalar: its capitals are matrices, the rest vectors."""
-    node = unbracketed(node)
-    if use := call_of(node):
-        if use.arguments is None or use_of(use.arguments.args[0]):
-            yield node, Rank.MATRIX if use.name.letter.isupper() else Rank.COLUMN
-    elif node.kind in (Kind.SUM, Kind.NEGATIVE):
-        for term in node.args:
-            yield from _by_case(term)
-
-
-def _of_a_vector(node: Node) -> Iterator[tuple[Node, Rank]]:
-    """The z of `tanh(z)`, and the factors of `Rh + Bx`."""
-    node = unbracketed(node)
-    if node.kind is Kind.FUNCTION and use_of(inner := unbracketed(node.args[0])):
-        yield inner, Rank.COLUMN
-    elif node.kind in (Kind.FUNCTION, Kind.SUM, Kind.NEGATIVE):
-        for term in node.args[:1] if node.kind is Kind.FUNCTION else node.args:
-            yield from _of_a_vector(term)
-    elif node.kind is Kind.JUXTAPOSED and all(map(use_of, node.args)):
-        found = [clue for each in node.args for clue in _by_case(each)]
-        is_applied = [rank for _, rank in found] == [Rank.MATRIX, Rank.COLUMN]
-        yield from found if is_applied and any(_capitals(node.args[0])) else ()
-
-
-def _capitals(node: Node) -> Iterator[tuple[Node, Rank]]:
-    node = unbracketed(node)
-    if node.kind in (Kind.SUM, Kind.NEGATIVE, Kind.JUXTAPOSED):
-        for part in node.args:
-            yield from _capitals(part)
-    elif (
-        (use := use_of(node))
-        and use.name.letter.isupper()
-        and use.name.base not in conventions.SCALAR_CAPITALS
-    ):
-        yield node, Rank.MATRIX
-
-
-def _clues(node: Node) -> Iterator[tuple[Node, Rank]]:
-    """What one operation suggests about its operands."""
-    match node.kind:
-        case Kind.TRANSPOSE | Kind.NORM:
-            yield from _by_case(node.args[0])
-        case Kind.GROUP | Kind.TIMES if node.text in ("⟨,⟩", "⊙"):
-            yield from (clue for each in node.args for clue in _by_case(each))
-        case Kind.JUXTAPOSED if node.args[0].text in OF_VECTORS:
-            yield from _by_case(node.args[1])
-        case Kind.POWER if is_minus_one(node.args[1]):
-            yield from _capitals(node.args[0])
-        case Kind.POWER if not use_of(node):
-            yield node.args[1], Rank.SCALAR
-            if (use := use_of(node.args[0])) and not use.name.letter.isupper():
-                yield node.args[0], Rank.SCALAR
-        case Kind.BARS:
-            yield from _capitals(node.args[0])
-        case Kind.FUNCTION if node.text in ("det", "tr"):
-            yield from _capitals(node.args[0])
-        case Kind.FUNCTION:
-            yield unbracketed(node.args[0]), Rank.SCALAR
-        case Kind.FRACTION:
-            below = node.args[1]
-            for factor in below.args if below.kind is Kind.JUXTAPOSED else (below,):
-                if below.kind is not Kind.JUXTAPOSED or len(below.args) == 2:
-                    yield factor, Rank.SCALAR
-        case Kind.JUXTAPOSED:
-            opener: Node | None = None
-            for factor in node.args:
-                is_matrix = opener and any(_capitals(factor))
-                if is_matrix or (opener and factor is node.args[-1]):
-                    yield from _by_case(factor)
-                # After vᵀv, a number may follow.
-                opener = None if opener == factor and not is_matrix else opener
-                opener = factor.args[0] if factor.kind is Kind.TRANSPOSE else opener

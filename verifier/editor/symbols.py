@@ -9,9 +9,9 @@ from verifier.document.facts import Fact, How
 from verifier.document.model import Item, Model
 from verifier.document.notation.laws import Law
 from verifier.document.notation.names import Name, Slot, Use, names_in, use_of
+from verifier.document.notation.parts import roots
 from verifier.document.roles import Role
 from verifier.document.setting import Setting
-from verifier.document.usage import roots
 from verifier.reading.document import Formula
 from verifier.reading.source import Source
 from verifier.reading.syntax import Node
