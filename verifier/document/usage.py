@@ -303,7 +303,8 @@ class Usage:
         families = {x.name for x in uses if any(i.text in self.indices for i in x.subscripts)}
         for own in nodes:
             varied = (use_of(x.args[-1]) for x in own if x.kind is Kind.DERIVATIVE)
-            below = {i.text for x in varied if x for i in x.subscripts if i.kind is Kind.LETTER}
+            single = (x.subscripts[0] for x in varied if x and len(x.subscripts) == 1)
+            below = {i.text for i in single if i.kind is Kind.LETTER} - self.sizes
             members = (x for x in map(use_of, own) if x and x.name in families)
             shared = below.intersection(i.text for x in members for i in x.subscripts)
             self.indices.update(each for each in shared if each.islower() and each.isascii())
