@@ -42,6 +42,7 @@ from verifier.document.prose.sentences import Mention, Sentence, sentences_of
 from verifier.document.prose.vocabulary import Cue, Noun
 from verifier.document.remarks import fixed_in
 from verifier.document.roles import Casting, Occurrence, Role, cast
+from verifier.document.roles.role import BROUGHT_IN
 from verifier.document.scopes import Scopes, enclosing
 from verifier.document.setting import Setting
 from verifier.document.spellings import with_spellings
@@ -399,7 +400,7 @@ class _Builder:
         is_defined = casting.role is Role.DEFINITION or (
             is_named and casting.role is not Role.ANSWER
         )
-        if is_equation(whole) and not is_defined:
+        if is_equation(whole) and not is_defined and casting.cue != BROUGHT_IN:
             is_condition = is_assumed or casting.role in (Role.ANSWER, Role.UNCLEAR)
             if not (is_named and at.shown.is_alternative):
                 memory.equations.append(
