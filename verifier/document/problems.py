@@ -128,19 +128,24 @@ def updated(
         relation = Node(Kind.RELATION, "".join(each.sign for each in at.chain.links), nodes)
         added = () if index_range(link) else (relation,)
         return replace(old, constraints=old.constraints + added)
-    if link.sign in "=≔∝" and (listed := _variables_of_objective(link.left)) is not None:
+    listed = _variables_of_objective(link.left, is_said=bool(sign) and old is None)
+    if link.sign in "=≔∝" and listed is not None:
         is_restated = old and old.sentence.number + 1 >= sentence.number and not old.constraints
         return Problem(link.right, listed, (), sign, sentence, origin, bool(is_restated and sign))
     return old
 
 
-def _variables_of_objective(side: Node) -> tuple[Node, ...] | None:
-    """`None` unless it is the name of an objective, such as `J(w)` or `ln p(x | θ)`."""
+def _variables_of_objective(side: Node, *, is_said: bool = False) -> tuple[Node, ...] | None:
+    """`None` unless it is the name of an objective, such as `J(w)` or `ln p(x | θ)`.
+
+    Any function may be one, if its sentence speaks of an optimum.
+    """
     is_logarithm = side.kind is Kind.FUNCTION and side.text in ("ln", "log")
     use = call_of(unbracketed(side.args[0]) if is_logarithm else side)
-    if use is None or not (
-        use.name.letter in conventions.OBJECTIVES or is_density(use) or _is_a_mean_loss(use)
-    ):
+    if use is None:
+        return None
+    is_usual = use.name.letter in conventions.OBJECTIVES or is_density(use) or _is_a_mean_loss(use)
+    if not (is_usual or (is_said and use.arguments)):
         return None
     if use.arguments is None:
         return None if is_density(use) or use.name.bold else ()
