@@ -129,14 +129,14 @@ def about_gaps(item: Item, reading: Reading) -> Iterator[Doubt]:
 
 def _unconfirmed_bound(item: Item, reading: Reading) -> int | None:
     """An inequality that the text only states may pick the branch of a `min` or an optimum."""
-    if not any(each.op in _BRANCHING for each in subterms(reading.statement.claim)):
+    parts = subterms(reading.statement.claim)
+    if item.link.sign != "=" or not any(each.op in _BRANCHING for each in parts):
         return None
     letters = {each.name.base for each in reading.symbols}
     for fact in reading.setting.facts.of(Relation, sorted(letters)):
         origin, is_news = fact.origin, fact.rests_on and fact not in reading.grounds
         if is_news and fact.body.link.sign in ORDERING and fact.about <= letters and origin.source:
-            if item.link.sign == "=":
-                return origin.source.position(origin.offset)[0]
+            return origin.source.position(origin.offset)[0]
     return None
 
 

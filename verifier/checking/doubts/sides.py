@@ -47,7 +47,9 @@ def about_variables(item: Item, reading: Reading) -> Iterator[Doubt]:
 
 def about_labels(item: Item, reading: Reading) -> Iterator[Doubt]:
     """Laws that were taken for different ones may be one, spelled in two ways."""
-    left, right = (list(chances(x)) * reading.has_chance for x in (item.link.left, item.link.right))
+    if not reading.has_chance:
+        return
+    left, right = (list(chances(each)) for each in (item.link.left, item.link.right))
     ours, theirs = (_laws_below(each) for each in (left, right))
     letters = _letters(*ours) & _letters(*theirs) & conventions.DENSITIES
     if letters and ours.isdisjoint(theirs):

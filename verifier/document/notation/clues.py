@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import inf
 
 from verifier.document import conventions
 from verifier.document.notation.builtins import OF_VECTORS
@@ -17,9 +16,6 @@ from verifier.document.notation.parts import bracketed_names, links_of, roots
 from verifier.document.notation.sizes import Rank
 from verifier.reading.document import Formula
 from verifier.reading.syntax import Kind, Node
-
-_CEILINGS = (inf, inf, 6.5, inf)
-"""Any letter is likelier to be a matrix than a scalar is to be transposed."""
 
 
 def clues_in(formula: Formula) -> Iterator[tuple[Node, Rank]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import inf
 
 from verifier.document.notation.names import (
     Name,
@@ -12,9 +11,6 @@ from verifier.document.notation.names import (
 )
 from verifier.reading.document import Formula
 from verifier.reading.syntax import Kind, Link, Node
-
-_CEILINGS = (inf, inf, 6.5, inf)
-"""Any letter is likelier to be a matrix than a scalar is to be transposed."""
 
 
 def roots(formula: Formula) -> list[Node]:

@@ -46,11 +46,11 @@ def _possessors(grammar: Grammar) -> Iterator[Node]:
 def _relatively_owning(grammar: Grammar) -> Iterator[Node]:
     """The N of "N, whose square is zero"."""
     tokens = grammar.tokens
-    for place, word in enumerate(tokens):
+    for place in (at for at, word in enumerate(tokens) if is_word(word, WHOSE)):
         rest = [each.meaning for each in tokens[place + 1 : place + 6]]
         is_a_part = any(each in PART_WORDS for each in rest)
         is_a_value = not {Cue.ZERO, Cue.VANISHES, Cue.ONE}.isdisjoint(rest)
-        if is_word(word, WHOSE) and is_a_value and not is_a_part:
+        if is_a_value and not is_a_part:
             yield from grammar.nearest_subjects(place)
 
 
